@@ -1,0 +1,1 @@
+"""Many graphs as a few flat arrays. Knows nothing of torch or RDKit."""

@@ -1,0 +1,125 @@
+"""A collection of undirected graphs. A data set and a batch are both one of these."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hopcut._graphs.arrays import Floats, Ints, spans, starts_of
+
+
+@dataclass(frozen=True)
+class Attributes:
+    """What nodes or edges carry, one row each. Either part may have no columns."""
+
+    types: Ints
+    """int32 ``[rows, categorical columns]``"""
+    values: Floats
+    """float32 ``[rows, continuous columns]``"""
+
+    @classmethod
+    def of(cls, rows: int, types: ArrayLike | None = None, values: ArrayLike | None = None) -> Self:
+        absent = np.empty((rows, 0))
+        return cls(
+            np.ascontiguousarray(absent if types is None else types, dtype=np.int32),
+            np.ascontiguousarray(absent if values is None else values, dtype=np.float32),
+        )
+
+    def take(self, rows: Ints) -> "Attributes":
+        return Attributes(self.types[rows], self.values[rows])
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Where some graphs of a collection lie in it, and how their nodes are renumbered."""
+
+    first: Ints
+    """``[graphs]`` each graph's first node"""
+    stop: Ints
+    """``[graphs]`` one past its last node"""
+    nodes: Ints
+    """``[nodes]`` all their nodes, in the new order"""
+    shift: Ints
+    """``[graphs]`` new node number minus old"""
+
+    def lists(self, starts: Ints, members: Ints) -> tuple[Ints, Ints, Ints]:
+        """Cut the selected nodes' neighbour lists out of compressed rows.
+
+        ``starts`` is ``[lists per node, nodes + 1]``. Returns the new starts, the renumbered
+        members, and the members' old positions, with which to cut whatever lies beside them.
+        """
+        begin, end = starts[:, self.first].ravel(), starts[:, self.stop].ravel()
+        positions = spans(begin, end)
+        shift = np.repeat(np.tile(self.shift, len(starts)), end - begin)
+        lengths = starts[:, self.nodes + 1] - starts[:, self.nodes]
+        return stacked_starts(lengths), (members[positions] + shift).astype(np.int32), positions
+
+
+def stacked_starts(lengths: Ints) -> Ints:
+    """Offsets ``[lists, nodes + 1]`` for run lengths ``[lists, nodes]``, stored list after list."""
+    lists, nodes = lengths.shape
+    return starts_of(lengths)[np.arange(lists)[:, None] * nodes + np.arange(nodes + 1)]
+
+
+@dataclass(frozen=True)
+class Graphs:
+    """Graphs side by side, nodes numbered through, each edge stored in both directions."""
+
+    node_starts: Ints
+    """int64 ``[graphs + 1]``: graph g has the nodes ``node_starts[g]:node_starts[g + 1]``"""
+    edge_starts: Ints
+    """int64 ``[nodes + 1]``: node v has the edges ``edge_starts[v]:edge_starts[v + 1]``"""
+    neighbours: Ints
+    """int32 ``[directed edges]``"""
+    nodes: Attributes
+    edges: Attributes
+
+    @classmethod
+    def from_edges(
+        cls,
+        node_counts: ArrayLike,
+        ends: Ints,
+        nodes: Attributes | None = None,
+        edges: Attributes | None = None,
+    ) -> Self:
+        """Build from ``ends`` ``[edges, 2]``, given in the collection's node numbers.
+
+        Every edge is undirected. Self-loops are dropped, and of repeated edges the first stays.
+        """
+        node_starts = starts_of(node_counts)
+        total = int(node_starts[-1])
+        low, high = np.sort(ends.astype(np.int64), axis=1).T
+        _, kept = np.unique(low * total + high, return_index=True)
+        kept = kept[low[kept] != high[kept]]
+        targets = np.concatenate([high[kept], low[kept]])
+        sources = np.concatenate([low[kept], high[kept]])
+        order = np.argsort(targets, kind="stable")
+        return cls(
+            node_starts,
+            starts_of(np.bincount(targets, minlength=total)),
+            sources[order].astype(np.int32),
+            nodes or Attributes.of(total),
+            (edges or Attributes.of(len(ends))).take(np.tile(kept, 2)[order]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.node_starts) - 1
+
+    @property
+    def node_count(self) -> int:
+        return int(self.node_starts[-1])
+
+    def select(self, graphs: Ints) -> Selection:
+        first, stop = self.node_starts[graphs], self.node_starts[graphs + 1]
+        return Selection(first, stop, spans(first, stop), starts_of(stop - first)[:-1] - first)
+
+    def take(self, selection: Selection) -> "Graphs":
+        starts, neighbours, edges = selection.lists(self.edge_starts[None], self.neighbours)
+        return Graphs(
+            starts_of(selection.stop - selection.first),
+            starts[0],
+            neighbours,
+            self.nodes.take(selection.nodes),
+            self.edges.take(edges),
+        )

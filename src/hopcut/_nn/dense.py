@@ -1,0 +1,42 @@
+"""Dense building blocks."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+class BatchNorm(nn.BatchNorm1d):
+    """Batch normalisation of ``[rows, width]``. One row has no spread, so it uses the running one."""
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if len(rows) > 1:
+            return super().forward(rows)
+        # Copies, because autograd keeps these and a later batch would update them in place.
+        assert self.running_mean is not None and self.running_var is not None
+        mean, variance = self.running_mean.clone(), self.running_var.clone()
+        return functional.batch_norm(rows, mean, variance, self.weight, self.bias, eps=self.eps)
+
+
+def normalised_mlp(width: int) -> nn.Sequential:
+    """(Linear, BatchNorm, ReLU) twice, ``[rows, width]`` to the same."""
+    return nn.Sequential(
+        *(nn.Linear(width, width), BatchNorm(width), nn.ReLU(inplace=True)),
+        *(nn.Linear(width, width), BatchNorm(width), nn.ReLU(inplace=True)),
+    )
+
+
+class PerHopLinear(nn.Module):
+    """out[k] = x[k] W_k + b_k, from ``[hops, nodes, inputs]`` to ``[hops, nodes, outputs]``."""
+
+    def __init__(self, hops: int, inputs: int, outputs: int) -> None:
+        super().__init__()
+        # KP-GNN's initialisation, whose fan-in is the size of a whole matrix.
+        bound = 1 / math.sqrt(inputs * outputs)
+        weight = torch.empty(hops, inputs, outputs).uniform_(-bound, bound) * math.sqrt(6)
+        self.weight = nn.Parameter(weight)
+        self.bias = nn.Parameter(torch.empty(hops, 1, outputs).uniform_(-bound, bound))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.baddbmm(self.bias, x, self.weight)

@@ -1,0 +1,34 @@
+"""The aggregations in plain torch: their definitions, and what devices without kernels run."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from hopcut._ops.pairs import Pairs
+
+
+def hop_sums(states: Tensor, table: Tensor, pairs: Pairs, scale: Tensor | None = None) -> Tensor:
+    sums = []
+    for hop, state in enumerate(states):
+        starts = pairs.starts[hop]
+        entries = slice(int(starts[0]), int(starts[-1]))
+        targets, sources = torch.repeat_interleave(starts.diff()), pairs.sources[entries]
+        messages = state[sources] + table[pairs.codes[entries]]
+        if scale is not None:
+            messages = messages * (scale[hop, targets] * scale[hop, sources])[:, None]
+        sums.append(messages.new_zeros(state.shape).index_add(0, targets, messages))
+    return torch.stack(sums)
+
+
+def mixed_hop_sums(
+    states: Sequence[Tensor],
+    table: Tensor,
+    pairs: Pairs,
+    weights: Tensor,
+    extra: Tensor,
+    extra_index: Tensor,
+) -> Tensor:
+    sums = hop_sums(torch.stack(list(states)), table, pairs)
+    return (weights[:, None] * (functional.gelu(sums) + extra[extra_index[: len(states)]])).sum(0)

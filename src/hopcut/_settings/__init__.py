@@ -1,0 +1,1 @@
+"""Typed settings, and how a user's ``--set`` and ``--config`` become them."""
