@@ -10,14 +10,17 @@ class HopcutError(ValueError):
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> HopcutError:
     """An error for a name that does not exist, with its near matches or else the choices."""
+    choices = list(known)
+    hint = near_matches(name, choices) or (f"; there is {listing(choices)}" if choices else "")
+    return HopcutError(f"no {what} {name!r}{hint}")
+
+
+def near_matches(name: str, known: Iterable[str]) -> str:
+    """The end of a message that suggests similar names, or nothing."""
     spellings = {choice.casefold(): choice for choice in known}
     near = difflib.get_close_matches(name.casefold(), spellings)
     near += [key for key in spellings if name and name.casefold() in key and key not in near]
-    if near:
-        hint = f"; did you mean {listing([spellings[key] for key in near], 'or')}?"
-    else:
-        hint = f"; there is {listing(list(spellings.values()))}" if spellings else ""
-    return HopcutError(f"no {what} {name!r}{hint}")
+    return f"; did you mean {listing([spellings[key] for key in near], 'or')}?" if near else ""
 
 
 def listing(names: Sequence[object], joiner: str = "and", most: int = 20) -> str:

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import BatchNorm
+from hopcut._nn.dense import BatchNorm, PerHopLinear
 from hopcut._nn.encoders import FeatureEncoder
 from hopcut._nn.layers import build_layer
 from hopcut._nn.peripheral import PeripheralEncoder
@@ -66,6 +66,22 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         out: Tensor = self.head(self.pooling(self.node_vectors(batch), batch))
         return out
+
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        """The weights of the dense maps between hidden states, as opposed to encoders and the head."""
+        parts = [self.layers, self.virtual_node, self.jumping_knowledge]
+        encoders = {part.linear for part in self.modules() if isinstance(part, FeatureEncoder)}
+        return [
+            module.weight
+            for part in parts
+            if part is not None
+            for module in part.modules()
+            if isinstance(module, nn.Linear | PerHopLinear) and module not in encoders
+        ]
+
+    @property
+    def device(self) -> torch.device:
+        return self.head.weight.device
 
     @property
     def parameter_count(self) -> int:

@@ -1,0 +1,1 @@
+"""From molecules to graphs, with RDKit. Knows nothing of torch."""

@@ -1,0 +1,111 @@
+"""Tables of molecules in text files: CSV with any common separator, and ``.smi``."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from hopcut._errors import HopcutError
+from hopcut._io.files import read_text
+from hopcut._io.layout import Landmarks, find_layout
+from hopcut._io.table import Table
+
+SEPARATORS = ",\t;|"
+SAMPLE_ROWS = 50
+OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".sdf", ".sd", ".mol", ".parquet", ".zip", ".json"}
+
+NumberedRow = tuple[int, list[str]]
+
+# A SMILES, its optional CXSMILES extension, and the rest of the line.
+_SMI_LINE = re.compile(r"(\S+(?: \|[^|]*\|)?)\s*(.*)")
+
+
+def read_table(path: Path, landmarks: Landmarks) -> Table:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix in OTHER_FORMATS and path.exists():
+        raise HopcutError(f"{path}: {suffix} files cannot be read; save it as CSV with SMILES")
+    text = read_text(path)
+    if "\0" in text:
+        raise HopcutError(f"{path} is not a text file; save it as CSV")
+    if suffix in {".smi", ".smiles"}:
+        return _smi_table(text, str(path), landmarks)
+    separator = max(SEPARATORS, key=lambda candidate: _fit(text, candidate, landmarks))
+    rows = list(_rows(text, separator, str(path)))
+    if not rows:
+        raise HopcutError(f"{path} is empty")
+    layout = find_layout([cells for _, cells in rows[:SAMPLE_ROWS]], landmarks)
+    if layout.header is None:
+        header = [f"column_{position + 1}" for position in range(len(rows[0][1]))]
+        header[layout.molecule_column] = "smiles"
+    else:
+        header, rows = [name.strip() for name in rows[layout.header][1]], rows[layout.header + 1 :]
+    _check_widths(header, rows, separator, str(path))
+    return _table(header, rows, str(path), separator)
+
+
+def _rows(text: str, separator: str, source: str) -> Iterator[NumberedRow]:
+    """The rows that hold anything, each with the line on which it starts."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise HopcutError(f"{source}, line {line}: check the quotation marks ({error})") from None
+
+
+def _fit(text: str, separator: str, landmarks: Landmarks) -> tuple[int, int]:
+    """How well a separator cuts the first rows: molecules set free, then columns in the header."""
+    rows: list[list[str]] = []
+    try:
+        for _, cells in islice(_rows(text, separator, ""), SAMPLE_ROWS):
+            rows.append(cells)
+    except HopcutError:
+        pass  # A wrong separator upsets the quoting. If this one wins, the full read says so.
+    layout = find_layout(rows, landmarks)
+    return layout.molecules, len(rows[layout.header or 0]) if rows else 0
+
+
+def _check_widths(header: list[str], rows: list[NumberedRow], separator: str, source: str) -> None:
+    named = max(position + 1 for position, name in enumerate(header) if name)
+    for line, cells in rows:
+        spilled = separator == "," and len(cells) > named and cells[named].isdigit()
+        if spilled or any(cell.strip() for cell in cells[len(header) :]):
+            cause = "an unquoted decimal comma, or a comma in a name," if separator == "," else (
+                f"an unquoted {separator!r}"
+            )
+            raise HopcutError(
+                f"{source}, line {line} has more cells than the header's {named}: "
+                f"{cause} splits a cell in two"
+            )
+
+
+def _table(header: list[str], rows: list[NumberedRow], source: str, separator: str) -> Table:
+    width = len(header)
+    cells = [(row + [""] * width)[:width] for _, row in rows]
+    frame = pd.DataFrame(cells, columns=header, dtype=str)
+    used = [bool(name) or any(row[at].strip() for row in cells) for at, name in enumerate(header)]
+    return Table(frame.loc[:, used], source, [line for line, _ in rows], separator == ";")
+
+
+def _smi_table(text: str, source: str, landmarks: Landmarks) -> Table:
+    """Each line is a SMILES and then its name, or the further columns that a header names."""
+    lines = enumerate(io.StringIO(text, newline=None), start=1)
+    found = [(number, _SMI_LINE.match(line.strip())) for number, line in lines]
+    rows = [(number, list(match.groups())) for number, match in found if match]
+    rows = [(number, cells) for number, cells in rows if not cells[0].startswith("#")]
+    if not rows:
+        raise HopcutError(f"{source} is empty")
+    first, rest = rows[0][1]
+    if not landmarks.is_name(first):
+        return _table(["smiles", "name" if any(c[1] for _, c in rows) else ""], rows, source, " ")
+    separator = "\t" if "\t" in rest else None
+    names = rest.split(separator)
+    rows = [(n, [smiles, *more.split(separator, len(names) - 1)]) for n, (smiles, more) in rows[1:]]
+    return _table([first, *names], rows, source, " ")

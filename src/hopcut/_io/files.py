@@ -1,0 +1,57 @@
+"""Files as text, and writes that either complete or change nothing."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import charset_normalizer
+
+from hopcut._errors import HopcutError, near_matches
+
+# What spreadsheets save. Among all code pages, a lone "µ" in a header would be a coin toss.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def missing_path(what: str, path: Path) -> HopcutError:
+    siblings: Iterable[Path] = path.parent.iterdir() if path.parent.is_dir() else ()
+    return HopcutError(f"no {what} {str(path)!r}{near_matches(path.name, (p.name for p in siblings))}")
+
+
+def read_text(path: Path) -> str:
+    """The text of a file, unpacked first if its name ends in ``.gz``."""
+    if not path.exists():
+        raise missing_path("file", path)
+    if path.is_dir():
+        raise HopcutError(f"{path} is a folder, not a file")
+    data = path.read_bytes()
+    if path.suffix.lower() == ".gz":
+        try:
+            data = gzip.decompress(data)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise HopcutError(f"{path} is not a complete gzip file: {error}") from None
+    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    if text is None:
+        raise HopcutError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return str(text)
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    if path.exists() and not path.is_file():
+        # A pipe or a device such as /dev/stdout must be written to, not replaced.
+        path.write_bytes(data)
+        return
+    path = path.resolve()
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise HopcutError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        partial.unlink(missing_ok=True)

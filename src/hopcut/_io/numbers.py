@@ -1,0 +1,71 @@
+"""Numbers as people type them."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from hopcut._errors import HopcutError
+from hopcut._graphs.arrays import Floats
+
+MISSING = frozenset(
+    {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "#n/a", "nan", "nd", "n.d.", "n.d", "null"}
+)
+
+
+def _style(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands}' \u00a0\u202f]\d{{3}})+)"
+    return re.compile(rf"[-+−]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+_POINT, _COMMA = _style(".", ","), _style(",", ".")
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in MISSING
+
+
+def is_number(cell: str) -> bool:
+    return bool(_POINT.fullmatch(cell) or _COMMA.fullmatch(cell))
+
+
+def parse_numbers(
+    cells: Sequence[str], where: Callable[[int], str], prefers_decimal_comma: bool = False
+) -> Floats:
+    """A column's values, NaN where missing. The whole column uses one decimal mark."""
+    filled = {row: cell for row, cell in enumerate(cells) if not is_missing(cell)}
+    for row, cell in filled.items():
+        if not is_number(cell):
+            kind = "a bound, not a measured value" if cell[0] in "<>≤≥" else "not a finite number"
+            raise HopcutError(f"{where(row)}: {cell!r} is {kind}; correct it or empty the cell")
+    mark = _decimal_mark(filled, where, prefers_decimal_comma)
+    spelling = str.maketrans(dict.fromkeys(".,' \u00a0\u202f") | {mark: ".", "−": "-"})
+    values = np.full(len(cells), np.nan)
+    for row, cell in filled.items():
+        values[row] = float(cell.translate(spelling))
+        if math.isinf(values[row]):
+            raise HopcutError(f"{where(row)}: {cell!r} is too large a number")
+    return values
+
+
+def _decimal_mark(filled: dict[int, str], where: Callable[[int], str], prefers_comma: bool) -> str:
+    commas = [row for row, cell in filled.items() if "," in cell]
+    if not commas and all(cell.count(".") < 2 for cell in filled.values()):
+        return "."
+    needs_comma = [row for row, cell in filled.items() if not _POINT.fullmatch(cell)]
+    needs_point = [row for row, cell in filled.items() if not _COMMA.fullmatch(cell)]
+    if needs_comma and needs_point:
+        comma, point = needs_comma[0], needs_point[0]
+        raise HopcutError(
+            f"{where(comma)}: {filled[comma]!r} and {filled[point]!r} in the same column "
+            "disagree on the decimal mark; use one throughout"
+        )
+    if needs_point:
+        return "."
+    if needs_comma or prefers_comma:
+        return ","
+    raise HopcutError(
+        f"{where(commas[0])}: the comma in {filled[commas[0]]!r} could mark decimals or "
+        "thousands; use a decimal point and no thousands separator"
+    )

@@ -1,0 +1,54 @@
+"""A user's table, whose rows can be named in messages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from hopcut._errors import HopcutError, unknown_name
+
+
+@dataclass(frozen=True)
+class Table:
+    frame: pd.DataFrame
+    """From a file, every cell is the text that stood there."""
+    source: str = "the data"
+    lines: Sequence[int] | None = None
+    """Each row's line in its file"""
+    prefers_decimal_comma: bool = False
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @property
+    def names(self) -> list[str]:
+        return [str(name) for name in self.frame.columns]
+
+    def where(self, row: int) -> str:
+        if self.lines is None:
+            return f"row {self.frame.index[row]}"
+        return f"{self.source}, line {self.lines[row]}"
+
+    def matches(self, name: str) -> list[str]:
+        """The columns with this name, or failing that with this name in another letter case."""
+        exact = [known for known in self.names if known == name]
+        folded = name.strip().casefold()
+        return exact or [known for known in self.names if known.strip().casefold() == folded]
+
+    def find(self, name: str) -> str:
+        """The table's own spelling of a column's name."""
+        found = self.matches(name)
+        if not found:
+            raise HopcutError(f"{self.source} has {unknown_name('column', name, self.names)}")
+        if len(found) > 1:
+            raise HopcutError(f"{self.source} has {len(found)} columns named {name!r}; rename one")
+        return found[0]
+
+    def cells(self, name: str) -> list[str]:
+        return self.cells_at(self.names.index(self.find(name)))
+
+    def cells_at(self, position: int) -> list[str]:
+        """A column as text without surrounding spaces; a missing value is empty."""
+        column = self.frame.iloc[:, position]
+        pairs = zip(column.tolist(), column.isna().tolist(), strict=True)
+        return ["" if missing else str(cell).strip() for cell, missing in pairs]

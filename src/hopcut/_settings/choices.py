@@ -1,0 +1,56 @@
+"""From a user's choices, in one flat namespace, to checked settings."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from hopcut._errors import HopcutError, unknown_name
+from hopcut._settings.network import NetworkSettings
+from hopcut._settings.training import TrainingSettings
+
+
+def choose_settings(chosen: Mapping[str, Any]) -> tuple[NetworkSettings, TrainingSettings]:
+    known = [*NetworkSettings.model_fields, *TrainingSettings.model_fields]
+    for name in chosen:
+        if name not in known:
+            raise unknown_name("setting", str(name), known)
+    network = {name: chosen[name] for name in NetworkSettings.model_fields if name in chosen}
+    training = {name: value for name, value in chosen.items() if name not in network}
+    try:
+        return NetworkSettings.choose(**network), TrainingSettings(**training)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if isinstance(cause := first.get("ctx", {}).get("error"), HopcutError):
+            raise cause from None
+        problem = first["msg"].replace("Input should", "it should")
+        raise HopcutError(f"{first['loc'][0]} cannot be {first['input']!r}: {problem}") from None
+
+
+def merge_choices(choices: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Choices of equal rank, none of which may overrule another. ``None`` is no choice."""
+    merged: dict[str, Any] = {}
+    for name, value in choices:
+        if value is not None and str(merged.setdefault(name, value)) != str(value):
+            raise HopcutError(f"{name} is set twice, to {merged[name]} and to {value}")
+    return merged
+
+
+def parse_assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise HopcutError(f"--set takes KEY=VALUE, as in --set hops=3, not {text!r}")
+    return _spelling(name), value.strip().lower()
+
+
+def parse_config(text: str, path: Path) -> dict[str, Any]:
+    try:
+        return {_spelling(name): value for name, value in tomllib.loads(text).items()}
+    except tomllib.TOMLDecodeError as error:
+        raise HopcutError(f"{path} is not valid TOML: {error}") from None
+
+
+def _spelling(name: str) -> str:
+    return name.strip().lower().replace("-", "_")

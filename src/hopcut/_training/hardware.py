@@ -1,0 +1,34 @@
+"""The threads and the device that a call may use."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from hopcut._errors import HopcutError
+
+
+@contextmanager
+def thread_budget(threads: int | None) -> Iterator[int]:
+    """Set torch's thread count, which the kernels follow, and give the caller's back afterwards."""
+    before = torch.get_num_threads()
+    if threads is None:
+        yield before
+        return
+    if threads < 1:
+        raise HopcutError(f"threads must be at least 1, not {threads}")
+    torch.set_num_threads(threads)
+    try:
+        yield threads
+    finally:
+        torch.set_num_threads(before)
+
+
+def find_device(name: str) -> torch.device:
+    try:
+        device = torch.device(name)
+        torch.zeros(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        cause = str(error).splitlines()[0].split(". ")[0]
+        raise HopcutError(f"the device {name!r} cannot be used: {cause}") from None
+    return device

@@ -1,0 +1,108 @@
+"""The training loop."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hopcut._errors import HopcutError
+from hopcut._graphs.arrays import Ints
+from hopcut._nn.batch import Batch
+from hopcut._nn.network import Network
+from hopcut._settings.training import TrainingSettings
+from hopcut._structure.structured import StructuredGraphs
+from hopcut._training.checkpoint import Checkpoint, Epoch, Tensors
+from hopcut._training.inference import network_outputs
+from hopcut._training.loss import Loss
+from hopcut._training.optimiser import Optimiser
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What there is to learn from. The test part is not here."""
+
+    data: StructuredGraphs
+    labels: Tensor
+    """Standardised, ``[graphs, targets]``"""
+    loss: Loss
+    train: Ints
+    val: Ints
+
+
+@contextmanager
+def seeded(seed: int, epoch: int, device: torch.device) -> Iterator[np.random.Generator]:
+    """Random numbers that depend on the seed and epoch alone; the caller's are left as they were."""
+    generator = np.random.default_rng([seed, epoch])
+    on_cpu = device.type == "cpu"
+    with torch.random.fork_rng([] if on_cpu else [device], device_type="cuda" if on_cpu else device.type):
+        torch.manual_seed(int(generator.integers(2**63)))
+        yield generator
+
+
+def best_epoch(history: list[Epoch]) -> Epoch:
+    """The epoch with the lowest validation loss, or without validation the last."""
+    return min(reversed(history), key=lambda epoch: epoch.val_loss or 0.0)
+
+
+class Trainer:
+    def __init__(self, network: Network, problem: Problem, settings: TrainingSettings) -> None:
+        self.network, self.problem, self.settings = network, problem, settings
+        self.history: list[Epoch] = []
+        self._optimiser = Optimiser(network, settings)
+        self._best_weights: Tensors = {}
+
+    def epochs(self) -> Iterator[Epoch]:
+        """Run the epochs that are left. At the end the network holds the best one's weights."""
+        for number in range(len(self.history) + 1, self.settings.epochs + 1):
+            start = time.perf_counter()
+            with seeded(self.settings.seed, number, self.network.device) as generator:
+                train_loss = self._optimise(number, generator.permutation(self.problem.train))
+            seconds = time.perf_counter() - start
+            self.history.append(Epoch(number, train_loss, self._validate(number), seconds))
+            if best_epoch(self.history).epoch == number:
+                weights = self.network.state_dict()
+                self._best_weights = {name: tensor.clone() for name, tensor in weights.items()}
+            yield self.history[-1]
+        self.network.load_state_dict(self._best_weights)
+
+    def checkpoint(self) -> Checkpoint:
+        weights = self.network.state_dict()
+        return Checkpoint(self.history, weights, self._best_weights, self._optimiser.state())
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.history, self._best_weights = checkpoint.history, checkpoint.best_weights
+        self.network.load_state_dict(checkpoint.weights)
+        self._optimiser.restore(checkpoint.optimiser)
+
+    def _optimise(self, epoch: int, order: Ints) -> float:
+        problem, device = self.problem, self.network.device
+        self.network.train()
+        # Batches of equal size: a short last one would upset the normalisation.
+        batches = np.array_split(order, math.ceil(len(order) / self.settings.batch_size))
+        total = 0.0
+        for step, graphs in enumerate(batches):
+            outputs = self.network(Batch.of(problem.data.take(graphs), device))
+            loss = problem.loss(outputs, problem.labels[graphs].to(device))
+            total += _finite(loss, epoch) * len(graphs)
+            loss.backward()
+            self._optimiser.step((epoch - 1 + (step + 0.5) / len(batches)) / self.settings.epochs)
+        return total / len(order)
+
+    def _validate(self, epoch: int) -> float | None:
+        problem = self.problem
+        if not len(problem.val):
+            return None
+        outputs = network_outputs(self.network, problem.data, problem.val)
+        return _finite(problem.loss(outputs, problem.labels[problem.val]), epoch)
+
+
+def _finite(loss: Tensor, epoch: int) -> float:
+    value = loss.item()
+    if not math.isfinite(value):
+        raise HopcutError(f"the loss became {value} in epoch {epoch}; try a lower learning_rate")
+    return value

@@ -1,0 +1,45 @@
+"""One loss over targets of mixed tasks with missing labels."""
+
+from collections.abc import Sequence
+
+from torch import Tensor
+from torch.nn import functional
+
+from hopcut._training.targets import Target, output_starts
+
+
+class Loss:
+    """The mean, over labelled cells, of squared or absolute error and of cross-entropy.
+
+    Shapes: ``outputs`` ``[rows, output columns]``, standardised ``labels`` ``[rows, targets]``.
+    """
+
+    def __init__(self, targets: Sequence[Target], regression_loss: str) -> None:
+        starts = output_starts(targets)
+        by_task = {
+            "regression": functional.mse_loss if regression_loss == "mse" else functional.l1_loss,
+            "binary": functional.binary_cross_entropy_with_logits,
+        }
+        # All targets of one such task share a call, since a data set may have hundreds.
+        self._elementwise = [
+            (function, positions, [starts[position] for position in positions])
+            for task, function in by_task.items()
+            if (positions := [at for at, target in enumerate(targets) if target.task == task])
+        ]
+        self._multiclass = [
+            (position, slice(starts[position], starts[position + 1]))
+            for position, target in enumerate(targets)
+            if target.task == "multiclass"
+        ]
+
+    def __call__(self, outputs: Tensor, labels: Tensor) -> Tensor:
+        known, labels = ~labels.isnan(), labels.nan_to_num(0)
+        total = outputs.new_zeros(())
+        for function, positions, columns in self._elementwise:
+            cells = function(outputs[:, columns], labels[:, positions], reduction="none")
+            total = total + (cells * known[:, positions]).sum()
+        for position, span in self._multiclass:
+            classes = labels[:, position].long()
+            cells = functional.cross_entropy(outputs[:, span], classes, reduction="none")
+            total = total + (cells * known[:, position]).sum()
+        return total / known.sum().clamp(min=1)
