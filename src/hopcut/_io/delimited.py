@@ -77,8 +77,10 @@ def _check_widths(header: list[str], rows: list[NumberedRow], separator: str, so
     for line, cells in rows:
         spilled = separator == "," and len(cells) > named and cells[named].isdigit()
         if spilled or any(cell.strip() for cell in cells[len(header) :]):
-            cause = "an unquoted decimal comma, or a comma in a name," if separator == "," else (
-                f"an unquoted {separator!r}"
+            cause = (
+                "an unquoted decimal comma, or a comma in a name,"
+                if separator == ","
+                else (f"an unquoted {separator!r}")
             )
             raise HopcutError(
                 f"{source}, line {line} has more cells than the header's {named}: "

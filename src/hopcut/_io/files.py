@@ -16,7 +16,9 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 def missing_path(what: str, path: Path) -> HopcutError:
     siblings: Iterable[Path] = path.parent.iterdir() if path.parent.is_dir() else ()
-    return HopcutError(f"no {what} {str(path)!r}{near_matches(path.name, (p.name for p in siblings))}")
+    return HopcutError(
+        f"no {what} {str(path)!r}{near_matches(path.name, (p.name for p in siblings))}"
+    )
 
 
 def read_text(path: Path) -> str:

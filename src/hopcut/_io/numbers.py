@@ -10,7 +10,24 @@ from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Floats
 
 MISSING = frozenset(
-    {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "#n/a", "nan", "nd", "n.d.", "n.d", "null"}
+    {
+        "",
+        "-",
+        "--",
+        "–",
+        "—",
+        "?",
+        ".",
+        "na",
+        "n/a",
+        "n.a.",
+        "#n/a",
+        "nan",
+        "nd",
+        "n.d.",
+        "n.d",
+        "null",
+    }
 )
 
 

@@ -14,6 +14,12 @@ def as_text(frame: pd.DataFrame, separator: str = ",") -> str:
     return frame.to_csv(index=False, sep=separator, lineterminator="\n")
 
 
+def as_json_records(frame: pd.DataFrame) -> str:
+    if frame.columns.has_duplicates:
+        raise HopcutError("JSON cannot hold two columns of one name; rename one or write CSV")
+    return frame.to_json(orient="records", indent=1, double_precision=15) + "\n"
+
+
 def check_output(path: Path) -> None:
     """Refuse, before any work is done, what ``write_table`` could not write."""
     if path.is_dir():

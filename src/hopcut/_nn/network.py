@@ -35,7 +35,9 @@ class Network(nn.Module):
         self.encoder = FeatureEncoder(nodes, width)
         self.peripheral = _peripheral_encoder(settings, edges) if architecture.peripheral else None
         self.layers = nn.ModuleList(
-            build_layer(architecture.rest if index else architecture.first, index + 1, settings, edges)
+            build_layer(
+                architecture.rest if index else architecture.first, index + 1, settings, edges
+            )
             for index in range(depth)
         )
         self.norms = nn.ModuleList(BatchNorm(width) for _ in range(depth))

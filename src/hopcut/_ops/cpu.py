@@ -45,7 +45,9 @@ class HopSums(torch.autograd.Function):
         cuts = _cuts(pairs, table.shape[1])
         out = states.new_empty(states.shape)
         for hop, (state, sums) in enumerate(zip(_array(states), out.numpy(), strict=True)):
-            cpu_kernels.sum_hop(cuts, _lists(pairs, hop), ctx.scale[hop], state, _array(table), sums)
+            cpu_kernels.sum_hop(
+                cuts, _lists(pairs, hop), ctx.scale[hop], state, _array(table), sums
+            )
         return out
 
     @staticmethod

@@ -38,6 +38,8 @@ def _gaussian_float32(x: Any) -> tuple[Any, Any]:
     return (_f(1) - tail if x > 0 else tail), density
 
 
-@overload(gaussian, jit_options={"fastmath": {"contract"}, "error_model": "numpy", "forceinline": True})
+@overload(
+    gaussian, jit_options={"fastmath": {"contract"}, "error_model": "numpy", "forceinline": True}
+)
 def _by_precision(x: Any) -> Callable[[Any], tuple[Any, Any]]:
     return _gaussian_float32 if x == types.float32 else gaussian

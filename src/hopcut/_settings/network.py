@@ -69,7 +69,9 @@ class NetworkSettings(BaseModel):
         The default hops, layers and width give way to whatever was chosen.
         """
         asked = cls(**chosen)
-        settings = asked.model_copy(update=asked._fitted_sizes() | asked.model_dump(include=set(chosen)))
+        settings = asked.model_copy(
+            update=asked._fitted_sizes() | asked.model_dump(include=set(chosen))
+        )
         for name, reason in settings._idle().items():
             if name in chosen:
                 raise HopcutError(f"the setting {name!r} would have no effect: {reason}")

@@ -54,4 +54,6 @@ class Checkpoint:
             history = [Epoch(**epoch) for epoch in json.loads(metadata["history"])]
             return cls(history, **sections), metadata["run"]
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
-            raise HopcutError(f"{path} is damaged ({error}); start again with --overwrite") from None
+            raise HopcutError(
+                f"{path} is damaged ({error}); start again with --overwrite"
+            ) from None

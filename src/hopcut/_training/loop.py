@@ -39,7 +39,9 @@ def seeded(seed: int, epoch: int, device: torch.device) -> Iterator[np.random.Ge
     """Random numbers that depend on the seed and epoch alone; the caller's are left as they were."""
     generator = np.random.default_rng([seed, epoch])
     on_cpu = device.type == "cpu"
-    with torch.random.fork_rng([] if on_cpu else [device], device_type="cuda" if on_cpu else device.type):
+    with torch.random.fork_rng(
+        [] if on_cpu else [device], device_type="cuda" if on_cpu else device.type
+    ):
         torch.manual_seed(int(generator.integers(2**63)))
         yield generator
 

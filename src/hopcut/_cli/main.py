@@ -1,0 +1,58 @@
+"""The ``hopcut`` command: its subcommands, and how messages and errors reach the user."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+import hopcut
+from hopcut._cli.predict import evaluate, predict
+from hopcut._cli.train import demo, train
+
+app = typer.Typer(
+    rich_markup_mode=None,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo, train, predict, evaluate):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"hopcut {hopcut.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _hopcut(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Graph neural networks that see rings, symmetry and substructure."""
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    log, handler = logging.getLogger("hopcut"), _Messages()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        app(arguments, prog_name="hopcut")
+    except hopcut.HopcutError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        sys.exit(
+            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
+        )
+    finally:
+        log.removeHandler(handler)

@@ -1,0 +1,16 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Data = Annotated[Path, Argument(metavar="DATA", help="A table with SMILES: CSV, TSV or .smi.")]
+ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A folder that train wrote.")]
+SmilesColumn = Annotated[
+    str | None, Option(metavar="COLUMN", help="Found by its name or content if not given.")
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is in the folder.")]
+Threads = Annotated[int | None, Option(metavar="N", help="CPU threads; one per core if not given.")]
+Device = Annotated[str, Option(metavar="NAME", help="A PyTorch device, such as cpu or cuda.")]
+Json = Annotated[bool, Option("--json", help="Print the results as JSON.")]

@@ -1,0 +1,38 @@
+"""Results on standard output."""
+
+import json
+from collections.abc import Mapping
+from statistics import fmean
+from typing import Any
+
+Scores = Mapping[str, Mapping[str, float | None]]
+
+
+def print_json(results: Any) -> None:
+    print(json.dumps(results, indent=1))
+
+
+def print_training(metrics: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(metrics)
+        return
+    for part in ("val", "test"):
+        print_scores(metrics.get(part, {}), f"{part:<6}")
+
+
+def print_scores(scores: Scores, prefix: str = "") -> None:
+    width = max(map(len, scores), default=0)
+    for target, metrics in scores.items():
+        cells = (f"{name} {_number(value)}" for name, value in metrics.items())
+        print(f"{prefix}{target:<{width}}  {'  '.join(cells)}")
+    # Errors are in each target's own units, so only the scores without units are averaged.
+    for name in ("r2", "roc_auc", "average_precision"):
+        values = [metrics[name] for metrics in scores.values() if name in metrics]
+        defined = [value for value in values if value is not None]
+        if len(values) > 1 and defined:
+            covered = f"{len(defined)} of {len(values)} targets"
+            print(f"{prefix}mean {name} {_number(fmean(defined))} over {covered}")
+
+
+def _number(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.4g}"

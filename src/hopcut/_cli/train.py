@@ -1,0 +1,120 @@
+"""``hopcut train`` and ``hopcut demo``."""
+
+import logging
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import hopcut
+from hopcut._cli.options import Data, Device, Json, Overwrite, SmilesColumn, Threads
+from hopcut._cli.printing import print_training
+
+log = logging.getLogger("hopcut")
+
+
+def train(
+    data: Data,
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to write.")],
+    target: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="What to predict. Repeat it for several.")
+    ] = None,
+    smiles_column: SmilesColumn = None,
+    task: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KIND",
+            help="regression, binary or multiclass, for all targets or once for each. "
+            "Inferred if not given.",
+        ),
+    ] = None,
+    model: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="kp-gin+ (the default), kp-gin, kp-gin-prime, kp-gcn, kp-sage, k-gin+, k-gin or gin.",
+        ),
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="A setting, such as hops=3. Repeatable."),
+    ] = None,
+    config: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Settings, which other options overrule.")
+    ] = None,
+    split: Annotated[
+        str | None, Option(metavar="KIND", help="scaffold (the default), random or none.")
+    ] = None,
+    split_column: Annotated[
+        str | None, Option(metavar="COLUMN", help="Your own split: train, val or test in each row.")
+    ] = None,
+    epochs: Annotated[int | None, Option(metavar="N", help="Passes over the data.")] = None,
+    batch_size: Annotated[int | None, Option(metavar="N", help="Most molecules per step.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="For the split and the weights.")] = None,
+    ensemble: Annotated[int | None, Option(metavar="N", help="Networks to train: 1.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the last finished epoch.")] = False,
+    overwrite: Overwrite = False,
+    threads: Threads = None,
+    device: Device = "cpu",
+    as_json: Json = False,
+) -> None:
+    """Train a model on a table of molecules and measurements."""
+    from hopcut._io.files import read_text
+    from hopcut._settings.choices import merge_choices, parse_assignment, parse_config
+
+    named = {
+        "model": model and model.lower(),
+        "epochs": epochs,
+        "batch_size": batch_size,
+        "seed": seed,
+    }
+    chosen = merge_choices([*named.items(), *map(parse_assignment, assignments or [])])
+    configured = parse_config(read_text(config), config) if config else {}
+    trained = hopcut.train(
+        data,
+        target or (),
+        smiles_column=smiles_column,
+        task=task or (),
+        settings=configured | chosen,
+        split=split,
+        split_column=split_column,
+        ensemble=ensemble,
+        output=output,
+        resume=resume,
+        overwrite=overwrite,
+        threads=threads,
+        device=device,
+    )
+    print_training(trained.metrics, as_json)
+    log.info("the model is in %s", output)
+
+
+def demo(
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The folder to write.")
+    ] = Path("hopcut-demo"),
+    overwrite: Overwrite = False,
+    threads: Threads = None,
+    device: Device = "cpu",
+    as_json: Json = False,
+) -> None:
+    """Train and predict on a ChEMBL series that comes with RDKit."""
+    from hopcut._io.output import write_table
+    from hopcut._workflow.demo import ASSAY, TARGET, demo_table
+
+    table, path = demo_table(), output / f"{ASSAY}.csv"
+    log.info("learning the activity of %d compounds in the assay %s", len(table), ASSAY)
+    trained = hopcut.train(
+        table,
+        TARGET,
+        output=output,
+        resume=not overwrite,
+        overwrite=overwrite,
+        threads=threads,
+        device=device,
+    )
+    write_table(table, path)
+    print_training(trained.metrics, as_json)
+    log.info("the model and its predictions are in %s; to use it:", output)
+    log.info("  %s", shlex.join(["hopcut", "predict", str(output), str(path)]))

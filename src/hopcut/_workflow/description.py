@@ -1,0 +1,46 @@
+"""Everything about a model but its weights: the content of ``model.json``."""
+
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from hopcut._graphs.graphs import Graphs
+from hopcut._graphs.vocabulary import Vocabulary
+from hopcut._nn.network import Network
+from hopcut._settings.network import NetworkSettings
+from hopcut._settings.training import TrainingSettings
+from hopcut._structure.structured import StructuredGraphs
+from hopcut._training.targets import Target, output_starts
+
+
+class Description(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    network: NetworkSettings
+    training: TrainingSettings
+    targets: tuple[Target, ...] = Field(min_length=1)
+    nodes: Vocabulary
+    edges: Vocabulary
+    smiles_column: str
+    rdkit_version: str
+    split: str
+    data_digest: str
+    """Of the molecules, labels and parts, so that ``--resume`` notices other data"""
+
+    def new_network(self) -> Network:
+        return Network(self.network, self.nodes, self.edges, output_starts(self.targets)[-1])
+
+    def structure(self, graphs: Graphs, threads: int) -> StructuredGraphs:
+        nodes, edges = self.nodes.encode(graphs.nodes), self.edges.encode(graphs.edges)
+        return StructuredGraphs.of(replace(graphs, nodes=nodes, edges=edges), self.network, threads)
+
+    def differences(self, earlier: "Description") -> list[str]:
+        """What makes this another run than ``earlier``, in a user's words."""
+        now, then = self._choices(), earlier._choices()
+        changed = [f"{name} was {then[name]}" for name in now if now[name] != then[name]]
+        same_data = (self.data_digest, self.targets) == (earlier.data_digest, earlier.targets)
+        return changed or ([] if same_data else ["the data or its targets were different"])
+
+    def _choices(self) -> dict[str, Any]:
+        return self.network.model_dump() | self.training.model_dump() | {"split": self.split}

@@ -1,0 +1,122 @@
+"""A trained model."""
+
+import json
+import logging
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+
+from hopcut._chem.features import RDKIT_VERSION
+from hopcut._errors import HopcutError, listing
+from hopcut._graphs.arrays import Floats
+from hopcut._training.hardware import find_device, thread_budget
+from hopcut._training.inference import network_outputs
+from hopcut._training.metrics import Scores, score
+from hopcut._training.targets import decode
+from hopcut._workflow.folder import METRICS, Contents, check_free
+from hopcut._workflow.labels import read_labels
+from hopcut._workflow.molecules import Molecules
+from hopcut._workflow.predictions import prediction_table
+from hopcut._workflow.sources import Source, find_smiles_column, open_table
+
+log = logging.getLogger("hopcut")
+
+
+class Model:
+    """A trained network with all that it needs to predict. Get one from ``train`` or ``load``."""
+
+    def __init__(self, contents: Contents, device: torch.device) -> None:
+        self._contents, self._description = contents, contents.description
+        # Building a network draws its first weights, which must not move the caller's generator.
+        with torch.random.fork_rng([]):
+            self._network = self._description.new_network()
+        try:
+            self._network.load_state_dict(contents.weights)
+        except RuntimeError:
+            raise HopcutError("the model is damaged: its weights do not fit its settings") from None
+        self._network.to(device)
+
+    @property
+    def targets(self) -> list[str]:
+        return [target.name for target in self._description.targets]
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        """The training run's scores, as in ``metrics.json``."""
+        metrics: dict[str, Any] = json.loads(self._contents.records.get(METRICS, b"{}"))
+        return metrics
+
+    def predict(
+        self,
+        data: Source,
+        *,
+        smiles_column: str | None = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> pd.DataFrame:
+        """Predict SMILES, or the molecules of a file or DataFrame.
+
+        Each input row gives one row, with its own columns, ``TARGET_pred`` and ``error``.
+        """
+        molecules = self._read(data, smiles_column, progress)
+        predictions = self._predict(molecules, threads)
+        return prediction_table(molecules, self._description.targets, predictions)
+
+    def evaluate(
+        self,
+        data: Source,
+        *,
+        smiles_column: str | None = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> Scores:
+        """``{target: {metric: value}}`` for each of the model's targets that ``data`` has."""
+        molecules = self._read(data, smiles_column, progress)
+        table, known = molecules.table, self._description.targets
+        present = [at for at, target in enumerate(known) if table.matches(target.name)]
+        if not present:
+            table.find(known[0].name)
+        targets = [known[at] for at in present]
+        if absent := [target.name for target in known if target not in targets]:
+            log.warning("%s has no column %s to score", table.source, listing(absent, "or"))
+        labels = read_labels(molecules, targets)
+        if np.isnan(labels).all():
+            raise HopcutError(f"{table.source} has no label beside a readable molecule")
+        predictions = self._predict(molecules, threads)
+        return score(targets, [predictions[at] for at in present], labels)
+
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        path = Path(folder).expanduser()
+        check_free(path, overwrite, "choose another folder or pass overwrite=True")
+        self._contents.write(path)
+
+    def __repr__(self) -> str:
+        return f"<hopcut.Model {self._description.network.model} for {listing(self.targets)}>"
+
+    def _read(self, data: Source, smiles_column: str | None, progress: bool) -> Molecules:
+        table = open_table(data, smiles_column)
+        column = find_smiles_column(table, smiles_column, self._description.smiles_column)
+        molecules = Molecules.read(table, column, progress)
+        molecules.warn_of_new_elements(self._description.nodes)
+        return molecules
+
+    def _predict(self, molecules: Molecules, threads: int | None) -> list[Floats]:
+        with thread_budget(threads) as budget:
+            data = self._description.structure(molecules.graphs, budget)
+            outputs = network_outputs(self._network, data, np.arange(len(data)))
+        return decode(self._description.targets, outputs)
+
+
+def load(folder: str | os.PathLike[str], *, device: str = "cpu") -> Model:
+    """Open a model folder. No code is run from it."""
+    contents = Contents.read(Path(folder).expanduser())
+    if (trained_with := contents.description.rdkit_version) != RDKIT_VERSION:
+        log.warning(
+            "the model was trained with RDKit %s and this is %s, which may see a few molecules "
+            "differently", trained_with, RDKIT_VERSION,
+        )  # fmt: skip
+    return Model(contents, find_device(device))

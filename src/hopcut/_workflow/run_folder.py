@@ -1,0 +1,68 @@
+"""A model folder while its model is being trained."""
+
+import logging
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+from pydantic import ValidationError
+
+from hopcut._errors import HopcutError
+from hopcut._io.files import write_atomically
+from hopcut._io.output import as_text
+from hopcut._training.checkpoint import Checkpoint, Epoch
+from hopcut._workflow.description import Description
+from hopcut._workflow.folder import CHECKPOINT, HISTORY, MODEL, Contents, check_free
+
+log = logging.getLogger("hopcut")
+
+_REMEDY = "choose another folder, replace it with --overwrite, or go on with --resume"
+
+
+def history_text(history: list[Epoch]) -> str:
+    return as_text(pd.DataFrame(history))
+
+
+class RunFolder:
+    """A model that is already there stays whole until the new one is finished."""
+
+    def __init__(self, path: Path, resume: bool, overwrite: bool) -> None:
+        self.path, self._resume, self._overwrite = path, resume, overwrite
+        resumable = resume and any((path / name).is_file() for name in (CHECKPOINT, MODEL))
+        check_free(path, overwrite or resumable, _REMEDY)
+        nearest = next(folder for folder in (path, *path.absolute().parents) if folder.exists())
+        try:
+            tempfile.TemporaryFile(dir=nearest).close()
+        except OSError as error:
+            raise HopcutError(f"cannot write to {path}: {error.strerror}") from None
+
+    def earlier_work(self, description: Description) -> Checkpoint | Contents | None:
+        """What ``--resume`` finds of this same run: a checkpoint, the finished model, or nothing."""
+        if self._resume and (self.path / CHECKPOINT).is_file():
+            checkpoint, run = Checkpoint.load(self.path / CHECKPOINT)
+            try:
+                self._check_same(description, Description.model_validate_json(run))
+            except ValidationError:
+                raise HopcutError(f"{self.path / CHECKPOINT} is damaged; use --overwrite") from None
+            log.info("resuming after epoch %d", len(checkpoint.history))
+            return checkpoint
+        if self._resume and (self.path / MODEL).is_file():
+            contents = Contents.read(self.path)
+            if not (self._overwrite and description.differences(contents.description)):
+                self._check_same(description, contents.description)
+                log.info("the run in %s is already finished", self.path)
+                return contents
+        return None
+
+    def record(self, checkpoint: Checkpoint, description: Description) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        checkpoint.save(self.path / CHECKPOINT, description.model_dump_json())
+        if not (self.path / MODEL).exists():
+            write_atomically(self.path / HISTORY, history_text(checkpoint.history))
+
+    def _check_same(self, description: Description, earlier: Description) -> None:
+        if differences := description.differences(earlier):
+            raise HopcutError(
+                f"{self.path} holds another run, in which {' and '.join(differences)}; "
+                "repeat its command, or start again with --overwrite"
+            )

@@ -1,0 +1,60 @@
+"""From whatever a user hands over to a table and its column of SMILES."""
+
+import os
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from hopcut._chem.smiles import is_molecule
+from hopcut._errors import HopcutError, listing
+from hopcut._io.delimited import SAMPLE_ROWS, read_table
+from hopcut._io.layout import Landmarks
+from hopcut._io.table import Table
+
+Source = str | os.PathLike[str] | pd.DataFrame | Iterable[str]
+
+
+def open_table(data: Source, smiles_column: str | None) -> Table:
+    if isinstance(data, pd.DataFrame):
+        return Table(data)
+    if isinstance(data, pd.Series):
+        return Table(data.to_frame("smiles"))
+    if isinstance(data, str) and not Path(data[:255]).exists() and is_molecule(data):
+        data = [data]
+    if isinstance(data, str | os.PathLike):
+        return read_table(Path(data).expanduser(), Landmarks(is_molecule, smiles_column))
+    if isinstance(data, dict) or not isinstance(data, Iterable):
+        raise HopcutError(f"data must be a path, a DataFrame or SMILES, not {type(data).__name__}")
+    return Table(pd.DataFrame({"smiles": pd.Series(list(data), dtype=object)}))
+
+
+def find_smiles_column(table: Table, chosen: str | None, trained_on: str | None = None) -> str:
+    """The chosen column, else the model's own, else the one whose name or else content fits."""
+    if chosen is not None:
+        return table.find(chosen)
+    if trained_on is not None and table.matches(trained_on):
+        return table.find(trained_on)
+    named = [name for name in table.names if "smiles" in name.casefold()]
+    if len(named) == 1:
+        return named[0]
+    found = [
+        name
+        for position, name in enumerate(table.names)
+        if (name in named or not named) and _holds_molecules(table.cells_at(position))
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        problem = f"several columns of SMILES, {listing(found)}"
+    else:
+        problem = f"no column of SMILES among {listing(table.names)}"
+    raise HopcutError(f"{table.source} has {problem}; name one with --smiles-column")
+
+
+def _holds_molecules(cells: list[str]) -> bool:
+    sample = list(islice(filter(None, cells), SAMPLE_ROWS))
+    molecules = [cell for cell in sample if is_molecule(cell)]
+    # Flags and grades such as Y/N or A/B/C are valid SMILES by accident.
+    return 2 * len(molecules) >= len(sample) and any(len(cell) > 1 for cell in molecules)

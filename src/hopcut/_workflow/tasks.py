@@ -1,0 +1,147 @@
+"""Which columns are the targets, and what kind of task each is."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import get_args
+
+import numpy as np
+
+from hopcut._errors import HopcutError, listing, unknown_name
+from hopcut._io.numbers import is_number
+from hopcut._training.splits import PARTS
+from hopcut._training.targets import Target, Task
+from hopcut._workflow.labels import class_name, is_label, read_numbers
+from hopcut._workflow.molecules import Molecules
+
+log = logging.getLogger("hopcut")
+
+MAX_CLASSES = 1000
+MAX_INFERRED_CLASSES = 20
+
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(c?id|idx|index|no|nr|num|number|row|unnamed)($|[\W_]))|I[Dd]$|^#?$"
+)
+_NEGATIVE = re.compile(
+    r"(in|un|non|not|no)[ _-]?.*|f|false|n|neg.*|low|decoy|fail.*|.*-", re.IGNORECASE
+)
+
+
+def choose_targets(
+    molecules: Molecules, names: Sequence[str], tasks: Sequence[str], split_column: str | None
+) -> list[Target]:
+    """``tasks`` is empty, has one task for all targets, or has one for each."""
+    table = molecules.table
+    reserved = [molecules.smiles_column, *([table.find(split_column)] if split_column else [])]
+    names = [table.find(name) for name in names] or [_only_candidate(molecules, reserved)]
+    for name, count in Counter([*reserved, *names]).items():
+        if count > 1:
+            raise HopcutError(f"the column {name!r} is used twice; each can have only one role")
+    if len(tasks) not in {0, 1, len(names)}:
+        raise HopcutError(f"give --task once, or once for each of the {len(names)} targets")
+    for task in tasks:
+        if task not in get_args(Task):
+            raise unknown_name("task", task, get_args(Task))
+    each = [*tasks] * len(names) if len(tasks) == 1 else tasks or [None] * len(names)
+    return [_target(molecules, name, task) for name, task in zip(names, each, strict=True)]
+
+
+def _only_candidate(molecules: Molecules, reserved: list[str]) -> str:
+    table = molecules.table
+    labels = {name: _labels(molecules, name) for name in table.names if name not in reserved}
+    found = [name for name, cells in labels.items() if _is_numeric(cells) or _is_classes(cells)]
+    if len(found) == 1 and not _is_identifier(found[0], labels[found[0]]):
+        log.info("the target is %r, the only column of measurements", found[0])
+        return found[0]
+    if found:
+        raise HopcutError(f"say what to predict with --target; the candidates are {listing(found)}")
+    raise HopcutError(
+        f"{table.source} has no column of measurements among {listing(table.names)}; "
+        "name one with --target"
+    )
+
+
+def _labels(molecules: Molecules, column: str) -> list[str]:
+    cells = molecules.cells(column)
+    signs = ["+"] if "+" in cells else []
+    return [cell for cell in cells if is_label(cell, signs)]
+
+
+def _classes(cells: list[str]) -> list[str]:
+    """The distinct labels, each in its commonest letter case."""
+    counts = Counter(map(class_name, cells))
+    ranked = sorted(counts, key=lambda name: (counts[name], name))
+    return list({name.casefold(): name for name in ranked}.values())
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    return bool(cells) and 2 * sum(is_number(cell.lstrip("<>=≤≥~ ")) for cell in cells) >= len(
+        cells
+    )
+
+
+def _is_classes(cells: list[str]) -> bool:
+    classes = {name.casefold() for name in _classes(cells)}
+    return 2 <= len(classes) <= min(MAX_INFERRED_CLASSES, len(cells) / 2) and not classes <= {
+        *PARTS
+    }
+
+
+def _is_identifier(name: str, cells: list[str]) -> bool:
+    counts_up = len(cells) > 2 and all(cell.isdecimal() for cell in cells)
+    counts_up = counts_up and bool(np.median(np.diff([float(cell) for cell in cells])) == 1)
+    return bool(_ID_NAME.search(name)) or (counts_up and len(set(cells)) == len(cells))
+
+
+def _target(molecules: Molecules, name: str, task: str | None) -> Target:
+    cells = _labels(molecules, name)
+    if not cells:
+        raise HopcutError(f"the column {name!r} has no label beside a readable molecule")
+    classes = _classes(cells)
+    task = task or _infer_task(name, cells, classes)
+    if task == "regression":
+        return Target(name=name, task="regression")
+    if _is_numeric(cells):
+        value_of = dict(
+            zip(map(class_name, molecules.cells(name)), read_numbers(molecules, name), strict=True)
+        )
+        classes.sort(key=value_of.__getitem__)
+    else:
+        classes.sort(
+            key=lambda label: (
+                task == "binary" and not _NEGATIVE.fullmatch(label),
+                label.casefold(),
+            )
+        )
+    most = 2 if task == "binary" else MAX_CLASSES
+    if not 2 <= len(classes) <= most:
+        raise HopcutError(
+            f"a {task} target has {'2' if most == 2 else f'2 to {most}'} classes, "
+            f"but {name!r} has {len(classes)}: {listing(classes, most=8)}"
+        )
+    if task == "multiclass":
+        log.info("%r has the classes %s", name, listing(classes))
+        return Target(name=name, task="multiclass", classes=tuple(classes))
+    log.info("%r is binary; its positive class is %r", name, classes[1])
+    return Target(name=name, task="binary", classes=tuple(classes))
+
+
+def _infer_task(name: str, cells: list[str], classes: list[str]) -> str:
+    if not _is_numeric(cells):
+        if len(classes) > 2 and not _is_classes(cells):
+            raise HopcutError(
+                f"the column {name!r} holds {len(classes)} different texts, such as {cells[0]!r}; "
+                "write plain numbers, or give --task multiclass if these are classes"
+            )
+        return "multiclass" if len(classes) > 2 else "binary"
+    if not all(label.lstrip("-").isdecimal() for label in classes):
+        return "regression"
+    if len(classes) == 2 and (len(cells) > 2 or set(classes) == {"0", "1"}):
+        return "binary"
+    if len(classes) > 2 and _is_classes(cells):
+        log.warning(
+            "%r has only %d values and is taken as a quantity; if they are classes, "
+            "give --task multiclass", name, len(classes),
+        )  # fmt: skip
+    return "regression"
