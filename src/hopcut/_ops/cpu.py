@@ -30,11 +30,9 @@ def _cuts(pairs: Pairs, width: int) -> Ints:
     nodes, budget = int(node_starts[-1]), torch.get_num_threads()
     threads = min(budget, numba.config.NUMBA_NUM_THREADS, len(node_starts) - 1)
     parts = max(1, min(threads, nodes * width // CELLS_PER_THREAD))
-    # Starting numba's pool resets the OpenMP thread count, which torch shares.
-    if parts > 1:
-        numba.set_num_threads(min(budget, numba.config.NUMBA_NUM_THREADS))
-        if torch.get_num_threads() != budget:
-            torch.set_num_threads(budget)
+    numba.set_num_threads(min(budget, numba.config.NUMBA_NUM_THREADS))
+    if torch.get_num_threads() != budget:
+        torch.set_num_threads(budget)
     return node_starts[np.searchsorted(node_starts, np.arange(parts + 1) * nodes // parts)]
 
 

@@ -1,0 +1,1 @@
+"""hopcut timed beside its baselines: ``python -m benchmarks --help``."""

@@ -1,0 +1,73 @@
+"""Each contest times hopcut and one baseline, and returns both times in seconds."""
+
+import subprocess
+import sys
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import torch
+from rdkit import Chem
+
+from benchmarks import baselines
+from benchmarks.timing import race
+from hopcut._chem.features import molecule_graphs
+from hopcut._graphs.graphs import Graphs
+from hopcut._graphs.vocabulary import Vocabulary
+from hopcut._nn.network import Network
+from hopcut._settings.network import NetworkSettings
+from hopcut._settings.training import TrainingSettings
+from hopcut._structure.structured import StructuredGraphs
+from hopcut._training.loop import Problem, Trainer
+from hopcut._training.loss import Loss
+from hopcut._training.targets import Target
+
+HOPS, LAYERS, WIDTH, BATCH = 8, 8, 104, 64
+SETTINGS = NetworkSettings.choose(model="kp-gin+", hops=HOPS, layers=LAYERS, width=WIDTH)
+
+
+def _encoded(graphs: Graphs) -> tuple[Graphs, Vocabulary, Vocabulary]:
+    nodes, edges = Vocabulary.of(graphs.nodes), Vocabulary.of(graphs.edges)
+    encoded = replace(graphs, nodes=nodes.encode(graphs.nodes), edges=edges.encode(graphs.edges))
+    return encoded, nodes, edges
+
+
+def our_trainer(graphs: Graphs, labels: torch.Tensor, epochs: int) -> Trainer:
+    """The product's own loop, with its default optimiser and all its atom and bond features."""
+    encoded, nodes, edges = _encoded(graphs)
+    loss, everything = Loss([Target(name="y", task="regression")], "mse"), np.arange(len(graphs))
+    problem = Problem(StructuredGraphs.of(encoded, SETTINGS), labels, loss, everything, everything[:0])
+    settings = TrainingSettings(epochs=epochs, batch_size=BATCH)
+    return Trainer(Network(SETTINGS, nodes, edges, 1), problem, settings)
+
+
+def epoch(smiles: list[str], masked: bool, rounds: int) -> dict[str, float]:
+    graphs = molecule_graphs(map(Chem.MolFromSmiles, smiles))
+    labels = torch.randn(len(graphs), 1)
+    layers = [
+        baselines.MaskedKHop(WIDTH, min(number + 1, HOPS)) if masked else baselines.GINE(WIDTH)
+        for number in range(LAYERS)
+    ]
+    data = baselines.as_data(graphs, labels, HOPS if masked else 1)
+    theirs = baselines.Run(baselines.Stack(layers, WIDTH), data, BATCH)
+    ours = our_trainer(graphs, labels, rounds + 1).epochs()
+    return race({"hopcut": partial(next, ours), "baseline": theirs.epoch}, rounds)
+
+
+def structure(smiles: list[str], rounds: int) -> dict[str, float]:
+    graphs, _, _ = _encoded(molecule_graphs(map(Chem.MolFromSmiles, smiles)))
+
+    def parse() -> None:
+        for text in smiles:
+            Chem.MolFromSmiles(text)
+
+    ours = partial(StructuredGraphs.of, graphs, SETTINGS, torch.get_num_threads())
+    return race({"hopcut": ours, "baseline": parse}, rounds)
+
+
+def start_up(rounds: int) -> dict[str, float]:
+    def python(*arguments: str) -> partial[object]:
+        return partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True)
+
+    rivals = {"hopcut": python("-m", "hopcut", "--help"), "baseline": python("-c", "import torch")}
+    return race(rivals, rounds)
