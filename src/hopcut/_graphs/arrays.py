@@ -9,6 +9,11 @@ Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 
 
+def unsigned(indices: Ints) -> Ints:
+    """The same memory as unsigned numbers, with which numba skips its check for negative indices."""
+    return indices.view(f"u{indices.itemsize}")
+
+
 def starts_of(lengths: ArrayLike) -> Ints:
     """Offsets ``[0, l0, l0 + l1, ...]`` of runs that lie end to end."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

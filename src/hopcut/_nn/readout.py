@@ -22,10 +22,14 @@ class JumpingKnowledge(nn.Module):
         self.linear = nn.Linear(width * states if mode == "concat" else width, width)
 
     def forward(self, states: Sequence[Tensor]) -> Tensor:
+        if self.mode == "concat":
+            # Block by block, because writing the concatenation costs as much as multiplying it.
+            out = self.linear.bias.repeat(len(states[0]), 1)
+            for state, block in zip(states, self.linear.weight.chunk(len(states), 1), strict=True):
+                out.addmm_(state, block.T)
+            return out.relu_()
         if self.attention is not None:
             merged = self.attention(torch.stack(list(states)))
-        elif self.mode == "concat":
-            merged = torch.cat(list(states), dim=1)
         elif self.mode == "last":
             merged = states[-1]
         else:

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 
+from hopcut._graphs.arrays import unsigned
 from hopcut._ops import cpu_kernels
 from hopcut._ops.pairs import Pairs
 from hopcut._ops.threads import cut_between_graphs
@@ -16,7 +17,7 @@ def _array(tensor: Tensor) -> Any:
 
 
 def _lists(pairs: Pairs) -> cpu_kernels.Lists:
-    return _array(pairs.starts), _array(pairs.sources), _array(pairs.codes)
+    return unsigned(_array(pairs.starts)), _array(pairs.sources), _array(pairs.codes)
 
 
 class HopSums(torch.autograd.Function):

@@ -9,7 +9,7 @@ from numba import prange
 
 from hopcut._graphs.arrays import Floats, Ints
 from hopcut._ops.gaussian import gaussian
-from hopcut._ops.lanes import LANES, accumulate, load, store, zeros
+from hopcut._ops.lanes import LANES, accumulate, load, read_ahead, store, zeros
 from hopcut._ops.threads import threaded
 
 Lists = tuple[Ints, Ints, Ints]
@@ -27,6 +27,7 @@ def sum_hop(
     for part in prange(len(cuts) - 1):
         for node in range(cuts[part], cuts[part + 1]):
             for lane in range(0, out.shape[1], LANES):
+                read_ahead(state, node, lane)
                 total = zeros(out)
                 for entry in range(starts[hop, node], starts[hop, node + 1]):
                     source = sources[entry]
@@ -69,6 +70,7 @@ def mix_hop(
         for node in range(cuts[part], cuts[part + 1]):
             begin, end, row = starts[hop, node], starts[hop, node + 1], extra_index[hop, node]
             for lane in range(0, out.shape[1], LANES):
+                read_ahead(state, node, lane)
                 total = zeros(out)
                 for entry in range(begin, end):
                     total += load(state, sources[entry], lane) + load(table, codes[entry], lane)
@@ -95,6 +97,7 @@ def mix_hop_gradient(
         for node in range(cuts[part], cuts[part + 1]):
             begin, end, row = starts[hop, node], starts[hop, node + 1], extra_index[hop, node]
             for lane in range(0, d_out.shape[1], LANES):
+                read_ahead(state, node, lane)
                 total = zeros(d_out)
                 for entry in range(begin, end):
                     total += load(state, sources[entry], lane) + load(table, codes[entry], lane)

@@ -16,6 +16,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
 LANES = 32
+ROWS_AHEAD = 48
+CACHE_LINE = 64
 
 
 class Lanes(types.Type):  # type: ignore[misc]
@@ -113,6 +115,25 @@ def store(_: Any, matrix: Any, row: Any, channel: Any, value: Any) -> Any:
 
     fits = _is_matrix(matrix) and value == Lanes(matrix.dtype)
     return (types.none(matrix, row, channel, value), emit) if fits else None
+
+
+@intrinsic
+def read_ahead(_: Any, matrix: Any, row: Any, channel: Any) -> Any:
+    """Start fetching the lanes ``ROWS_AHEAD`` rows further on. Past the end, nothing happens.
+
+    Neighbours are read in no order that the processor could foresee, but they lie near the node.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        later = builder.add(arguments[1], arguments[1].type(ROWS_AHEAD))
+        pointer, _, _ = _place(context, builder, signature, [arguments[0], later, arguments[2]])
+        first = builder.bitcast(pointer, cgutils.voidptr_t)
+        for offset in range(0, LANES * matrix.dtype.bitwidth // 8, CACHE_LINE):
+            line = builder.gep(first, [cgutils.int32_t(offset)])
+            hints = map(cgutils.int32_t, (0, 3, 1))  # to be read, to be kept, data
+            _call(builder, "llvm.prefetch.p0", ir.VoidType(), [line, *hints])
+
+    return (types.none(matrix, row, channel), emit) if _is_matrix(matrix) else None
 
 
 @register_jitable(forceinline=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hopcut._graphs.arrays import Ints
+from hopcut._graphs.arrays import Ints, unsigned
 from hopcut._graphs.graphs import Graphs, Selection, stacked_starts
 from hopcut._jit import compiled
 from hopcut._structure.blocks import map_blocks
@@ -35,21 +35,17 @@ class Hops:
 
 
 def find_hops(graphs: Graphs, hops: int, kernel: str, max_paths: int, threads: int = 1) -> Hops:
-    """Search twice, to count and then to fill, so that nothing is allocated on a guess."""
     lengths = np.zeros((hops, graphs.node_count), np.int64)
-    adjacency = graphs.edge_starts, graphs.neighbours
+    adjacency = unsigned(graphs.edge_starts), unsigned(graphs.neighbours)
 
-    def search(*outputs: Ints, fill: bool) -> None:
-        def block(first: int, stop: int) -> None:
-            _search(first, stop, *adjacency, kernel == "spd", max_paths, fill, *outputs)
+    def block(first: int, stop: int) -> tuple[int, Ints]:
+        return first, _search(first, stop, *adjacency, kernel == "spd", max_paths, lengths)
 
-        map_blocks(block, graphs, threads)
-
-    nothing = np.empty(0, np.int32)
-    search(lengths, nothing, nothing, fill=False)
+    blocks = map_blocks(block, graphs, threads)
     total = lengths.sum()
     found = Hops(stacked_starts(lengths), np.empty(total, np.int32), np.empty(total, np.int32))
-    search(found.starts, found.sources, found.paths, fill=True)
+    for first, entries in blocks:
+        _sort_by_hop(unsigned(entries), found.starts[:, first].copy(), found.sources, found.paths)
     return found
 
 
@@ -61,47 +57,56 @@ def _search(
     neighbours: Ints,
     shortest: bool,
     max_paths: int,
-    fill: bool,
-    layout: Ints,
-    sources: Ints,
-    paths: Ints,
-) -> None:
+    lengths: Ints,
+) -> Ints:
     """Spread walk counts outwards from each node in ``first:stop``, touching only what they reach.
 
-    Without ``fill`` the neighbourhoods' sizes are written to ``layout``; with it, ``layout`` says
-    where their entries go. Counts saturate at every step, which is exact for min(W_k, cap).
+    Returns rows (hop, source, paths), node after node, and writes each neighbourhood's size to
+    ``lengths``. Counts saturate at every step, which is exact for min(W_k, cap).
     """
-    size = stop - first
-    front, front_walks = np.empty(size, np.int64), np.empty(size, np.int64)
-    reached = np.empty(size + 1, np.int64)
-    walks = np.zeros(size, np.int64)
-    closed_for = np.full(size, -1, np.int64)
-    for node in range(first, stop):
+    size, hops = stop - first, len(lengths)
+    starts = edge_starts[first : stop + 1]
+    local_neighbours = neighbours[starts[0] : starts[-1]] - np.uint32(first)
+    starts = starts - starts[0]
+    front, front_walks = np.empty(size, np.uint32), np.empty(size, np.int64)
+    reached = np.empty(size + 1, np.uint32)
+    walks, closed_for = np.zeros(size, np.int64), np.full(size, -1, np.int64)
+    found, count = np.empty((24 * size, 3), np.int32), 0
+    for node in range(size):
+        if count + hops * size > len(found):
+            found = np.concatenate((found, np.empty((max(count, hops * size), 3), np.int32)))
         front[0], front_walks[0], front_size = node, 1, 1
         if shortest:
-            closed_for[node - first] = node
-        for hop in range(len(layout)):
-            reached_size = 0
+            closed_for[node] = node
+        for hop in range(hops):
+            reached_size = np.uint64(0)
             for position in range(front_size):
-                origin = front[position]
-                for edge in range(edge_starts[origin], edge_starts[origin + 1]):
-                    local = neighbours[edge] - first
+                origin, arriving = front[position], front_walks[position]
+                for edge in range(starts[origin], starts[origin + np.uint32(1)]):
+                    other = local_neighbours[edge]
                     # No branch here: on molecules it would be mispredicted half of the time.
-                    is_open = closed_for[local] != node
-                    reached[reached_size] = local
-                    reached_size += is_open & (walks[local] == 0)
-                    walks[local] = min(walks[local] + is_open * front_walks[position], max_paths)
-            front_size = reached_size
-            entry = layout[hop, node]
+                    is_open = closed_for[other] != node
+                    reached[reached_size] = other
+                    reached_size += np.uint64(is_open & (walks[other] == 0))
+                    walks[other] = min(walks[other] + is_open * arriving, max_paths)
+            front_size, before = np.int64(reached_size), count
             for position in range(front_size):
-                local = reached[position]
-                front[position], front_walks[position] = local + first, walks[local]
-                walks[local] = 0
+                other = reached[position]
+                front[position], front_walks[position] = other, walks[other]
+                row = np.uint64(count)
+                found[row, 0], found[row, 1], found[row, 2] = hop, first + other, walks[other]
+                count += other != node
+                walks[other] = 0
                 if shortest:
-                    closed_for[local] = node
-                if local + first != node:
-                    if fill:
-                        sources[entry], paths[entry] = local + first, front_walks[position]
-                    entry += 1
-            if not fill:
-                layout[hop, node] = entry
+                    closed_for[other] = node
+            lengths[hop, first + node] = count - before
+    return found[:count]
+
+
+@compiled()
+def _sort_by_hop(entries: Ints, next_free: Ints, sources: Ints, paths: Ints) -> None:
+    for row in range(len(entries)):
+        hop = entries[row, 0]
+        place = np.uint64(next_free[hop])
+        sources[place], paths[place] = entries[row, 1], entries[row, 2]
+        next_free[hop] += 1

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hopcut._graphs.arrays import Ints, starts_of
+from hopcut._graphs.arrays import Ints, starts_of, unsigned
 from hopcut._graphs.distinct import DistinctRows
 from hopcut._graphs.graphs import Graphs
 from hopcut._jit import compiled
@@ -39,15 +39,18 @@ def find_peripheral(
     columns = graphs.edges.types
     types = columns[:, 0] + 1 if columns.shape[1] else np.ones(len(columns), np.int32)
     type_count = int(types.max(initial=0)) + 1
-    slots = shape.slots
+    adjacency = unsigned(graphs.edge_starts), unsigned(graphs.neighbours), unsigned(types)
+    members = unsigned(hops.starts), unsigned(hops.sources)
 
     def block(first: int, stop: int) -> DistinctRows:
-        rows = np.zeros((len(hops.starts), stop - first, 2 * slots + shape.radius + 1), np.int32)
-        _describe(
-            first, stop, graphs.edge_starts, graphs.neighbours, types, type_count,
-            hops.starts, hops.sources, slots, shape.max_edges, shape.max_pairs, rows,
+        index = np.zeros((len(hops.starts), stop - first), np.int32)
+        rows = np.zeros((index.size + 1, 2 * shape.slots + shape.radius + 1), np.int32)
+        count = _describe(
+            first, *adjacency, type_count, *members,
+            shape.slots, shape.max_edges, shape.max_pairs, rows, index,
         )  # fmt: skip
-        return DistinctRows.of(rows)
+        distinct = DistinctRows.of(rows[:count])
+        return DistinctRows(distinct.rows, distinct.index[index])
 
     blocks = map_blocks(block, graphs, threads)
     merged = DistinctRows.of(np.concatenate([part.rows for part in blocks]))
@@ -59,7 +62,6 @@ def find_peripheral(
 @compiled()
 def _describe(
     first: int,
-    stop: int,
     edge_starts: Ints,
     neighbours: Ints,
     types: Ints,
@@ -70,35 +72,42 @@ def _describe(
     max_edges: int,
     max_pairs: int,
     rows: Ints,
-) -> None:
-    """Write the rows ``[hops, stop - first, columns]`` of the nodes ``first:stop``."""
-    size = stop - first
+    index: Ints,
+) -> int:
+    """Fill ``rows`` and ``index`` for the nodes from ``first`` on, and return the rows' number.
+
+    Row 0 stays zero, for all subgraphs without an edge.
+    """
+    size, count = index.shape[1], 1
+    offset, one = np.uint64(first), np.uint64(1)
     entry_of = np.full(size, -1, np.int64)
     inner_starts = np.zeros(size + 1, np.int64)
-    inner_neighbours = np.empty(edge_starts[stop] - edge_starts[first], np.int64)
+    inner_neighbours = np.empty(edge_starts[first + size] - edge_starts[first], np.int64)
     distance, queue = np.full(size, -1, np.int64), np.empty(size, np.int64)
     per_type = np.zeros(type_count, np.int64)
-    counts = np.zeros(rows.shape[2] - 2 * slots, np.int64)
+    counts = np.zeros(rows.shape[1] - 2 * slots, np.int64)
     for hop in range(len(hop_starts)):
-        for node in range(first, stop):
-            begin, end = hop_starts[hop, node], hop_starts[hop, node + 1]
-            if end - begin < 2:
+        for node in range(size):
+            low, high = hop_starts[hop, first + node], hop_starts[hop, first + node + 1]
+            if high - low < 2:
                 continue
             # Entries only grow, so a mark left by an earlier neighbourhood lies below `begin`.
-            for entry in range(begin, end):
-                entry_of[sources[entry] - first] = entry
+            begin, end = np.int64(low), np.int64(high)
+            for entry in range(low, high):
+                entry_of[sources[entry] - offset] = entry
             inner_edges = 0
-            for entry in range(begin, end):
-                for edge in range(edge_starts[sources[entry]], edge_starts[sources[entry] + 1]):
-                    other = entry_of[neighbours[edge] - first]
+            for entry in range(low, high):
+                for edge in range(edge_starts[sources[entry]], edge_starts[sources[entry] + one]):
+                    other = entry_of[neighbours[edge] - offset]
                     if other >= begin:
                         inner_neighbours[inner_edges] = other - begin
                         inner_edges += 1
-                        per_type[types[edge]] += other < entry
-                inner_starts[entry - begin + 1] = inner_edges
+                        per_type[types[edge]] += other < np.int64(entry)
+                inner_starts[entry - low + one] = inner_edges
             if inner_edges == 0:
                 continue
-            row = rows[hop, node - first]
+            row, index[hop, node] = rows[count], count
+            count += 1
             for slot in range(slots):
                 commonest = per_type.argmax()
                 if per_type[commonest] == 0:
@@ -109,6 +118,7 @@ def _describe(
             _configuration(end - begin, inner_starts, inner_neighbours, distance, queue, counts)
             for position in range(len(counts)):
                 row[2 * slots + position] = min(counts[position], max_pairs)
+    return count
 
 
 @compiled()
