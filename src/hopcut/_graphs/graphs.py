@@ -58,8 +58,9 @@ class Selection:
 
 def stacked_starts(lengths: Ints) -> Ints:
     """Offsets ``[lists, nodes + 1]`` for run lengths ``[lists, nodes]``, stored list after list."""
-    lists, nodes = lengths.shape
-    return starts_of(lengths)[np.arange(lists)[:, None] * nodes + np.arange(nodes + 1)]
+    padded = np.zeros((len(lengths), lengths.shape[1] + 1), np.int64)
+    padded[:, 1:] = lengths
+    return padded.cumsum().reshape(padded.shape)
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Graphs:
     edge_starts: Ints
     """int64 ``[nodes + 1]``: node v has the edges ``edge_starts[v]:edge_starts[v + 1]``"""
     neighbours: Ints
-    """int32 ``[directed edges]``"""
+    """int32 ``[directed edges]``, ascending for each node"""
     nodes: Attributes
     edges: Attributes
 

@@ -86,10 +86,19 @@ def _describe(
     distance, queue = np.full(size, -1, np.int64), np.empty(size, np.int64)
     per_type = np.zeros(type_count, np.int64)
     counts = np.zeros(rows.shape[1] - 2 * slots, np.int64)
+    # Node numbers modulo 64 as bits, which rule out most subgraphs without a look at their edges.
+    beside, last_bits = np.zeros(size, np.uint64), np.uint64(63)
+    for node in range(size):
+        for edge in range(edge_starts[first + node], edge_starts[first + node + 1]):
+            beside[node] |= one << (neighbours[edge] & last_bits)
     for hop in range(len(hop_starts)):
         for node in range(size):
             low, high = hop_starts[hop, first + node], hop_starts[hop, first + node + 1]
-            if high - low < 2:
+            inside = adjacent = np.uint64(0)
+            for entry in range(low, high):
+                inside |= one << (sources[entry] & last_bits)
+                adjacent |= beside[sources[entry] - offset]
+            if not inside & adjacent:
                 continue
             # Entries only grow, so a mark left by an earlier neighbourhood lies below `begin`.
             begin, end = np.int64(low), np.int64(high)
