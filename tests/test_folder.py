@@ -1,0 +1,107 @@
+import json
+import shutil
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import hopcut
+from hopcut import HopcutError
+from hopcut._workflow.folder import FORMAT
+from hopcut._workflow.run_folder import RunFolder
+from tests.tables import DATA, TINY, sample_table
+
+
+def train(path, table=None, **options):
+    options = {"settings": TINY | {"dropout": 0.1}, "epochs": 4, "batch_size": 16} | options
+    return hopcut.train(sample_table() if table is None else table, "weight", output=path, **options)
+
+
+def interrupt(path, monkeypatch, **options):
+    """Train as if the user had pressed Ctrl-C after the second epoch."""
+    record = RunFolder.record
+
+    def record_and_stop(self, checkpoint, description):
+        record(self, checkpoint, description)
+        if len(checkpoint.history) == 2:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(RunFolder, "record", record_and_stop)
+        train(path, **options)
+
+
+def files(path):
+    return {file.name: file.read_bytes() for file in path.iterdir()}
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
+    train(tmp_path / "unbroken")
+    interrupt(tmp_path / "broken", monkeypatch)
+    early = pd.read_csv(tmp_path / "broken" / "history.csv")
+    train(tmp_path / "broken", resume=True)
+    assert pd.read_csv(tmp_path / "broken" / "history.csv")[:2].equals(early)
+    a, b = (files(tmp_path / name) | {"history.csv": None} for name in ("unbroken", "broken"))
+    assert a == b
+
+
+def test_only_the_same_run_is_resumed(tmp_path, monkeypatch):
+    interrupt(tmp_path, monkeypatch)
+    with pytest.raises(HopcutError, match="seed was 0"):
+        train(tmp_path, resume=True, seed=1)
+    with pytest.raises(HopcutError, match="data or its targets were different"):
+        train(tmp_path, sample_table()[1:], resume=True)
+    with pytest.raises(HopcutError, match="unfinished run"):
+        hopcut.load(tmp_path)
+
+
+def test_a_model_is_replaced_only_on_request_and_only_by_a_finished_one(tmp_path, monkeypatch):
+    train(tmp_path)
+    (tmp_path / "notes.txt").write_text("mine")
+    before = files(tmp_path)
+    with pytest.raises(HopcutError, match="already holds a model"):
+        train(tmp_path, seed=1)
+    interrupt(tmp_path, monkeypatch, seed=1, overwrite=True)
+    assert before.items() < files(tmp_path).items()
+    train(tmp_path, seed=1, resume=True)
+    after = files(tmp_path)
+    assert len(after) == len(before) and after["model.json"] != before["model.json"]
+    assert after["notes.txt"] == b"mine"
+
+
+def test_saving_a_loaded_model_loses_nothing(folder, tmp_path):
+    hopcut.load(folder).save(tmp_path)
+    assert files(tmp_path) == files(folder)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "change", "message"),
+    [
+        ("*.safetensors", lambda data: data[:-1], "is damaged"),
+        ("model.json", lambda data: data[:99], "is damaged"),
+        ("model.json", lambda data: data.replace(b'"width": 16', b'"width": 8'), "do not fit"),
+        ("model.json", lambda data: data.replace(b'_version": ', b'_version": 9', 1), "newer"),
+    ],
+)
+def test_damage_is_named(pattern, change, message, folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    file = next(copy.glob(pattern))
+    file.write_bytes(change(file.read_bytes()))
+    with pytest.raises(HopcutError, match=message):
+        hopcut.load(copy)
+
+
+def test_another_rdkit_is_pointed_out(folder, tmp_path, caplog):
+    path = shutil.copytree(folder, tmp_path / "copy") / "model.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"rdkit_version": "2020.03.1"}))
+    hopcut.load(path.parent)
+    assert "RDKit 2020.03.1" in caplog.text
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_models_of_every_format_still_predict_what_they_did(version):
+    path = DATA / f"format-{version}"
+    stored = pd.read_csv(path / "predictions.csv")
+    predicted = hopcut.load(path).predict(stored.smiles)
+    for column in ("weight_pred", "aromatic_pred", "family_prob_amine"):
+        assert_allclose(predicted[column], stored[column], rtol=1e-4)
