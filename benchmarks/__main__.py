@@ -27,7 +27,9 @@ def main(
     few = smiles[:MASKED_MOLECULES]
     rows = {
         "`kp-gin+` epoch | PyG's 1-hop GINE": partial(contests.epoch, smiles, False),
-        f"The same on {len(few)} molecules | Masked pairs in PyG": partial(contests.epoch, few, True),
+        f"The same on {len(few)} molecules | Masked pairs in PyG": partial(
+            contests.epoch, few, True
+        ),
         "Hop and peripheral features | RDKit's SMILES parsing": partial(contests.structure, smiles),
         "`hopcut --help` | `import torch`": contests.start_up,
     }

@@ -14,7 +14,7 @@ from benchmarks.timing import race
 from hopcut._chem.features import molecule_graphs
 from hopcut._graphs.graphs import Graphs
 from hopcut._graphs.vocabulary import Vocabulary
-from hopcut._nn.network import Network
+from hopcut._nn.build import build_network
 from hopcut._settings.network import NetworkSettings
 from hopcut._settings.training import TrainingSettings
 from hopcut._structure.structured import StructuredGraphs
@@ -36,9 +36,11 @@ def our_trainer(graphs: Graphs, labels: torch.Tensor, epochs: int) -> Trainer:
     """The product's own loop, with its default optimiser and all its atom and bond features."""
     encoded, nodes, edges = _encoded(graphs)
     loss, everything = Loss([Target(name="y", task="regression")], "mse"), np.arange(len(graphs))
-    problem = Problem(StructuredGraphs.of(encoded, SETTINGS), labels, loss, everything, everything[:0])
+    problem = Problem(
+        StructuredGraphs.of(encoded, SETTINGS), labels, loss, everything, everything[:0]
+    )
     settings = TrainingSettings(epochs=epochs, batch_size=BATCH)
-    return Trainer(Network(SETTINGS, nodes, edges, 1), problem, settings)
+    return Trainer(build_network(SETTINGS, nodes, edges, 1), problem, settings)
 
 
 def epoch(smiles: list[str], masked: bool, rounds: int) -> dict[str, float]:
@@ -67,7 +69,9 @@ def structure(smiles: list[str], rounds: int) -> dict[str, float]:
 
 def start_up(rounds: int) -> dict[str, float]:
     def python(*arguments: str) -> partial[object]:
-        return partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True)
+        return partial(
+            subprocess.run, [sys.executable, *arguments], check=True, capture_output=True
+        )
 
     rivals = {"hopcut": python("-m", "hopcut", "--help"), "baseline": python("-c", "import torch")}
     return race(rivals, rounds)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import networkx as nx
+import numpy as np
 
 
 def hop_neighbours(graph, node, hops, kernel):
@@ -36,3 +37,46 @@ def peripheral_row(graph, members, shape):
         *(min(count, shape.max_edges) for _, count in slots),
         *(min(count, shape.max_pairs) for count in configuration),
     ]
+
+
+def return_probabilities(graph, steps):
+    """``{node: [steps]}``"""
+    adjacency = nx.to_numpy_array(graph, weight=None)
+    step = adjacency / adjacency.sum(1, keepdims=True).clip(min=1)
+    diagonals = [np.linalg.matrix_power(step, power).diagonal() for power in range(1, steps + 1)]
+    return dict(zip(graph, np.transpose(diagonals), strict=True))
+
+
+def ego_encoding(graph, radius, steps, pooling="own"):
+    out = {node: np.zeros(steps + 1) for node in graph}
+    for root in graph:
+        for node, p in return_probabilities(nx.ego_graph(graph, root, radius), steps).items():
+            out[root if pooling == "own" else node] += [*p, 1]
+    return out
+
+
+def cut_blocks(graph, blocks, ties="all"):
+    rest = graph.copy()
+    while nx.number_connected_components(rest) < blocks and rest.edges:
+        scores = nx.edge_betweenness_centrality(rest)
+        highest = max(scores.values())
+        tied = sorted(sorted(edge) for edge in scores if scores[edge] >= highest * (1 - 1e-9))
+        rest.remove_edges_from(tied if ties == "all" else tied[:1])
+    return list(nx.connected_components(rest))
+
+
+def cut_encoding(graph, blocks, steps, ties="all"):
+    return {
+        node: p
+        for block in cut_blocks(graph, blocks, ties)
+        for node, p in return_probabilities(graph.subgraph(block), steps).items()
+    }
+
+
+def rings_at(graph, node):
+    """For each of the node's edges that lies on a cycle: (shortest length, all nodes on such)."""
+    for other in graph[node]:
+        rest = nx.restricted_view(graph, [], [(node, other)])
+        if nx.has_path(rest, node, other):
+            paths = list(nx.all_shortest_paths(rest, node, other))
+            yield len(paths[0]), set().union(*paths) - {node}

@@ -4,7 +4,8 @@ import torch
 
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.network import Network
+from hopcut._nn.build import build_network
+from hopcut._settings.architectures import ARCHITECTURES
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.structured import StructuredGraphs
 from tests.graphs import TYPES, collect
@@ -13,13 +14,13 @@ VOCABULARY = Vocabulary((tuple(range(TYPES)),))
 
 
 def small_settings(model, **changes):
-    hops = {} if model == "gin" else {"hops": 3}
+    hops = {} if "hops" in ARCHITECTURES[model].unread else {"hops": 3}
     return NetworkSettings.choose(model=model, **{"layers": 3, "width": 12} | hops | changes)
 
 
 def untrained(settings, outputs=4):
     """No weight is left at 0 or 1, where it could hide a mistake."""
-    network = Network(settings, VOCABULARY, VOCABULARY, outputs).double().eval()
+    network = build_network(settings, VOCABULARY, VOCABULARY, outputs).double().eval()
     with torch.no_grad():
         for parameter in network.parameters():
             parameter.add_(0.2 * torch.randn_like(parameter))

@@ -32,7 +32,9 @@ def test_train_predict_and_evaluate(cli, sample_file, tmp_path):
 def test_train_names_each_bad_row_and_goes_on(cli, tmp_path):
     table = pd.read_csv(DATA / "odd-molecules.csv", dtype=str).assign(y=lambda t: t.index / 3)
     table.to_csv(tmp_path / "odd.csv", index=False)
-    status, _, err = cli("train", tmp_path / "odd.csv", "-o", tmp_path / "m", "--target", "y", "--epochs", 1)
+    status, _, err = cli(
+        "train", tmp_path / "odd.csv", "-o", tmp_path / "m", "--target", "y", "--epochs", 1
+    )
     assert status == 0
     assert [line for line in range(20) if f"odd.csv, line {line}:" in err] == [5, 7, 8, 18]
     assert pd.read_csv(tmp_path / "m" / "predictions.csv").y_pred.isna().sum() == 4
@@ -50,7 +52,9 @@ def test_options_overrule_the_config_file(cli, sample_file, tmp_path):
 def test_predictions_never_replace_a_user_s_column_or_file(cli, folder):
     _, out, _ = cli("predict", folder, folder / "predictions.csv", "--json")
     assert {"weight", "weight_pred", "weight_pred_2"} <= set(json.loads(out)[0])
-    status, _, err = cli("predict", folder, folder / "predictions.csv", "-o", folder / "predictions.csv")
+    status, _, err = cli(
+        "predict", folder, folder / "predictions.csv", "-o", folder / "predictions.csv"
+    )
     assert status == 1 and "is the input" in err
 
 

@@ -14,7 +14,9 @@ from tests.tables import DATA, TINY, sample_table
 
 def train(path, table=None, **options):
     options = {"settings": TINY | {"dropout": 0.1}, "epochs": 4, "batch_size": 16} | options
-    return hopcut.train(sample_table() if table is None else table, "weight", output=path, **options)
+    return hopcut.train(
+        sample_table() if table is None else table, "weight", output=path, **options
+    )
 
 
 def interrupt(path, monkeypatch, **options):

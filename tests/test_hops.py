@@ -50,7 +50,9 @@ def test_random_graphs_follow_the_definitions(kernel, graphs, hops, cap):
     check_against_definitions(graphs, hops, kernel, cap)
 
 
-@pytest.mark.parametrize(("graph", "expected"), [(rook(), [6, 12, 0, 0]), (shrikhande(), [0, 12, 12, 6])])
+@pytest.mark.parametrize(
+    ("graph", "expected"), [(rook(), [6, 12, 0, 0]), (shrikhande(), [0, 12, 12, 6])]
+)
 def test_configurations_of_the_two_strongly_regular_graphs(graph, expected):
     rows = peripheral_rows(collect([graph]), 1, shape=PeripheralShape(1, 1000, 3, 1000))
     assert rows[0].tolist() == [[1, 6, *expected]] * 16
@@ -67,7 +69,9 @@ def test_features_follow_their_nodes(kernel, rng):
     for graph in assorted(rng):
         copy, order = relabelled(graph, rng)
         before, after = collect([graph]), collect([copy])
-        assert_array_equal(peripheral_rows(after, 3, kernel)[:, order], peripheral_rows(before, 3, kernel))
+        assert_array_equal(
+            peripheral_rows(after, 3, kernel)[:, order], peripheral_rows(before, 3, kernel)
+        )
         old, new = find_hops(before, 3, kernel, 9), find_hops(after, 3, kernel, 9)
         for node in graph:
             moved = sorted((order[u], paths) for u, paths in entries(old, 2, node))
@@ -91,7 +95,9 @@ def test_a_batch_is_what_its_graphs_would_give_alone(rng):
     graphs, settings = assorted(rng), NetworkSettings.choose(model="kp-gin+")
     chosen = np.array([11, 4, 0, 6, 6, 9])
     taken = StructuredGraphs.of(collect(graphs), settings).take(chosen)
-    assert_same_structure(taken, StructuredGraphs.of(collect([graphs[g] for g in chosen]), settings))
+    assert_same_structure(
+        taken, StructuredGraphs.of(collect([graphs[g] for g in chosen]), settings)
+    )
 
 
 def test_loops_are_dropped_and_repeated_edges_count_once():

@@ -53,7 +53,9 @@ class Case:
 
     def combined(self, per_hop):
         weights = self.layer.combine.weights()
-        return torch.stack([sum(weights[k] * per_hop(v, k) for k in range(HOPS)) for v in self.graph])
+        return torch.stack(
+            [sum(weights[k] * per_hop(v, k) for k in range(HOPS)) for v in self.graph]
+        )
 
 
 def linear(module, k, x):
@@ -114,7 +116,9 @@ def test_kp_gcn(rng):
 
 
 def test_geometric_weights_at_their_start():
-    assert_close(GeometricCombine(3, 1).weights()[:, 0], torch.tensor([0.5, 0.25, 0.125]).softmax(0))
+    assert_close(
+        GeometricCombine(3, 1).weights()[:, 0], torch.tensor([0.5, 0.25, 0.125]).softmax(0)
+    )
     assert PerHopGeometricCombine(3, 1).weights()[:, 0].tolist() == [0.25, 0.125, 0.0625]
 
 

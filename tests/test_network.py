@@ -6,9 +6,10 @@ from torch.testing import assert_close
 from hopcut._graphs.graphs import Attributes, Graphs
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.network import Network
+from hopcut._nn.build import build_network
 from hopcut._ops import aggregate
-from hopcut._settings.network import ARCHITECTURES, NetworkSettings
+from hopcut._settings.architectures import ARCHITECTURES
+from hopcut._settings.network import NetworkSettings
 from hopcut._structure.structured import StructuredGraphs
 from tests.graphs import assorted, collect, relabelled, rook, shrikhande
 from tests.networks import batch_of, small_settings, untrained
@@ -63,7 +64,9 @@ def test_each_option_changes_the_output(option, rng):
     graphs, plain, changed = assorted(rng), *(small_settings("kp-gin+", **o) for o in ({}, option))
     first, second = untrained(plain), untrained(changed)
     weights = second.state_dict()
-    common = {k: v for k, v in first.state_dict().items() if k in weights and v.shape == weights[k].shape}
+    common = {
+        k: v for k, v in first.state_dict().items() if k in weights and v.shape == weights[k].shape
+    }
     second.load_state_dict(common, strict=False)
     assert not torch.allclose(first(batch_of(graphs, plain)), second(batch_of(graphs, changed)))
 
@@ -78,7 +81,7 @@ def test_only_peripheral_subgraphs_tell_rook_from_shrikhande(model):
 @pytest.mark.parametrize(("columns", "continuous"), [(0, 0), (3, 0), (0, 2), (2, 2)])
 def test_every_kind_of_edge_feature_is_read(columns, continuous, rng):
     ends, settings = np.array([[0, 1], [1, 2], [2, 0], [2, 3]]), small_settings("kp-gin+")
-    network = Network(settings, Vocabulary(), Vocabulary(((0, 1),) * columns, continuous), 4).eval()
+    network = build_network(settings, Vocabulary(), Vocabulary(((0, 1),) * columns, continuous), 4).eval()
 
     def output(features):
         edges = Attributes.of(4, features[:, :columns], features[:, columns:])
@@ -98,7 +101,7 @@ def test_the_published_zinc_network_has_the_published_size():
     atoms, bonds = (Vocabulary((tuple(range(size)),)) for size in (21, 3))
     # The original also has a table that it never reads, and rows for codes that never occur.
     unread, unused_codes = 36_400, (2 * 8 + 2 * 7 + 1) * 104
-    assert Network(settings, atoms, bonds, 1).parameter_count == 499_099 - unread - unused_codes
+    assert build_network(settings, atoms, bonds, 1).parameter_count == 499_099 - unread - unused_codes
 
 
 def test_a_type_that_training_never_saw_adds_nothing(rng):

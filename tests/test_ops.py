@@ -57,7 +57,9 @@ def test_hop_sums(batch, any_threads, width, dtype, scaled):
     scale = torch.rand(HOPS, nodes, dtype=dtype) if scaled else None
     assert_same_with_gradients(
         lambda x, table: aggregate.hop_sums(x, table, batch.pairs, scale),
-        lambda x, table: reference.hop_sums(x, table, batch.pairs, scale.double() if scaled else None),
+        lambda x, table: reference.hop_sums(
+            x, table, batch.pairs, scale.double() if scaled else None
+        ),
         [torch.randn(HOPS, nodes, width, dtype=dtype), torch.randn(CODES, width, dtype=dtype)],
     )
 

@@ -10,12 +10,14 @@ from rdkit import Chem
 import hopcut
 from hopcut import HopcutError
 from hopcut._chem.identity import scaffold
-from hopcut._settings.network import ARCHITECTURES
+from hopcut._settings.architectures import ARCHITECTURES
 from tests.tables import TINY, sample_table
 
 
 def train(table, targets="y", **options):
-    return hopcut.train(table, targets, **{"settings": TINY, "epochs": 2, "progress": False} | options)
+    return hopcut.train(
+        table, targets, **{"settings": TINY, "epochs": 2, "progress": False} | options
+    )
 
 
 def with_labels(*labels):
@@ -26,7 +28,9 @@ def with_labels(*labels):
 def test_all_three_tasks_are_learned_at_once_with_labels_missing(rng):
     table, targets = sample_table(), ["weight", "aromatic", "family"]
     holes = table.assign(**{t: table[t].mask(rng.random(len(table)) < 0.2) for t in targets})
-    model = train(holes, targets, settings=TINY | {"width": 32}, epochs=60, batch_size=16, split="none")
+    model = train(
+        holes, targets, settings=TINY | {"width": 32}, epochs=60, batch_size=16, split="none"
+    )
     scores = model.evaluate(table)
     assert scores["weight"]["r2"] > 0.9
     assert scores["aromatic"]["accuracy"] > 0.95 and scores["family"]["accuracy"] > 0.9
@@ -35,7 +39,15 @@ def test_all_three_tasks_are_learned_at_once_with_labels_missing(rng):
 @pytest.mark.parametrize("name", ARCHITECTURES)
 def test_every_model_learns_and_reloads(name, tmp_path):
     table = sample_table()
-    train(table, "weight", model=name, settings={"width": 16}, epochs=6, batch_size=16, output=tmp_path)
+    train(
+        table,
+        "weight",
+        model=name,
+        settings={"width": 16},
+        epochs=6,
+        batch_size=16,
+        output=tmp_path,
+    )
     history = pd.read_csv(tmp_path / "history.csv")
     assert history.train_loss.iloc[-1] < history.train_loss[0]
     own = pd.read_csv(tmp_path / "predictions.csv").weight_pred
@@ -48,7 +60,9 @@ def test_the_best_epoch_on_validation_is_the_one_kept(tmp_path, rng):
     history, rows = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("history", "predictions"))
     assert model.metrics["best_epoch"] == history.val_loss.idxmin() + 1 < 25
     spread = rows.y[rows.split == "train"].std(ddof=0)
-    assert model.metrics["val"]["y"]["rmse"] == pytest.approx(history.val_loss.min() ** 0.5 * spread, 1e-4)
+    assert model.metrics["val"]["y"]["rmse"] == pytest.approx(
+        history.val_loss.min() ** 0.5 * spread, 1e-4
+    )
 
 
 def test_test_labels_have_no_say():
@@ -69,7 +83,9 @@ def test_scaffolds_stay_in_one_part(tmp_path):
     train(sample_table(), "weight", output=tmp_path)
     rows = pd.read_csv(tmp_path / "predictions.csv")
     assert set(rows.split) == {"train", "val", "test"}
-    assert rows.groupby(rows.smiles.map(Chem.MolFromSmiles).map(scaffold)).split.nunique().max() == 1
+    assert (
+        rows.groupby(rows.smiles.map(Chem.MolFromSmiles).map(scaffold)).split.nunique().max() == 1
+    )
 
 
 def test_repeats_stay_together_and_a_user_s_overlap_is_counted(tmp_path, caplog):
@@ -80,7 +96,9 @@ def test_repeats_stay_together_and_a_user_s_overlap_is_counted(tmp_path, caplog)
     assert "80 of the test molecules are also in the training part" in caplog.text
 
 
-@pytest.mark.parametrize("smiles", [["C", "O", "[Na+].[Cl-]"], ["C"], ["CCO"], list(sample_table().smiles[:65])], ids=len)
+@pytest.mark.parametrize(
+    "smiles", [["C", "O", "[Na+].[Cl-]"], ["C"], ["CCO"], list(sample_table().smiles[:65])], ids=len
+)
 def test_awkward_sizes_train(smiles):
     table = pd.DataFrame({"smiles": smiles, "y": np.arange(len(smiles)) + 0.5})
     model = train(table, split="none", batch_size=64)

@@ -1,6 +1,6 @@
 """Graph neural networks that see rings, symmetry and substructure.
 
-The names in ``__all__`` are the public interface; every module with a leading underscore is private.
+The names in ``__all__`` are the public interface; modules with a leading underscore are private.
 """
 
 from importlib import import_module

@@ -7,10 +7,12 @@ from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
+Numbers = NDArray[Any]
+"""Floats, or whole numbers that stand for them exactly"""
 
 
 def unsigned(indices: Ints) -> Ints:
-    """The same memory as unsigned numbers, with which numba skips its check for negative indices."""
+    """The same memory as unsigned numbers, which spare numba its check for negative indices."""
     return indices.view(f"u{indices.itemsize}")
 
 

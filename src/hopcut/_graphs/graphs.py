@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hopcut._graphs.arrays import Floats, Ints, spans, starts_of
+from hopcut._graphs.distinct import DistinctRows
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ class Attributes:
 
     def take(self, rows: Ints) -> "Attributes":
         return Attributes(self.types[rows], self.values[rows])
+
+    def distinct(self) -> tuple["Attributes", Ints]:
+        """The distinct rows, continuous values compared bit by bit, and each row's place in them."""
+        found = DistinctRows.of(np.concatenate([self.types, self.values.view(np.int32)], axis=1))
+        types, bits = map(np.ascontiguousarray, np.hsplit(found.rows, [self.types.shape[1]]))
+        return Attributes(types, bits.view(np.float32)), found.index
 
 
 @dataclass(frozen=True)
@@ -110,6 +117,20 @@ class Graphs:
     @property
     def node_count(self) -> int:
         return int(self.node_starts[-1])
+
+    @property
+    def targets(self) -> Ints:
+        """``[directed edges]`` the node whose neighbour is listed there"""
+        return np.repeat(np.arange(self.node_count), np.diff(self.edge_starts))
+
+    @property
+    def graph_of_node(self) -> Ints:
+        return np.repeat(np.arange(len(self)), np.diff(self.node_starts))
+
+    def between(self, first: int, stop: int) -> "Graphs":
+        """The graphs that make up the nodes ``first:stop``."""
+        low, high = np.searchsorted(self.node_starts, [first, stop])
+        return self.take(self.select(np.arange(low, high)))
 
     def select(self, graphs: Ints) -> Selection:
         first, stop = self.node_starts[graphs], self.node_starts[graphs + 1]

@@ -26,6 +26,11 @@ class Vocabulary:
     def sizes(self) -> tuple[int, ...]:
         return tuple(len(column) for column in self.columns)
 
+    @property
+    def first_size(self) -> int:
+        """The number of types in the first column, which is 1 where there is no column."""
+        return len(self.columns[0]) if self.columns else 1
+
     def encode(self, attributes: Attributes) -> Attributes:
         """Replace each value by its position in its column, or by ``UNSEEN``."""
         codes = np.empty_like(attributes.types)

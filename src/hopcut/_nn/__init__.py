@@ -1,1 +1,1 @@
-"""Layers and the one backbone that every named model configures. Knows nothing of files or RDKit."""
+"""Layers, and the networks that the named models configure. Knows nothing of files or RDKit."""

@@ -9,7 +9,6 @@ from torch import Tensor
 
 from hopcut._graphs.arrays import Floats, Ints
 from hopcut._graphs.distinct import DistinctRows
-from hopcut._graphs.graphs import Attributes
 from hopcut._ops.pairs import Pairs
 from hopcut._structure.structured import StructuredGraphs
 
@@ -28,12 +27,17 @@ class Batch:
     edge_kinds: Features
     """The distinct edges. A code below their number is a row here; the rest are path counts."""
     pairs: Pairs
+    pair_kinds: Tensor
+    """int32 ``[kinds, 3]``: the distinct (hop, code, mark). Where pairs have marks, ``pairs.codes``
+    holds rows of this in the place of codes."""
     graph_of_node: Tensor
     """int64 ``[nodes]``"""
     peripheral_rows: Tensor
     """int32 ``[distinct rows, columns]``, as ``_structure.peripheral`` lays them out"""
     peripheral_index: Tensor
     """int32 ``[hops, nodes]``"""
+    encodings: dict[str, Tensor]
+    """``[nodes, columns]`` each"""
 
     @classmethod
     def of(cls, data: StructuredGraphs, device: torch.device | str = "cpu") -> Self:
@@ -41,29 +45,26 @@ class Batch:
             return torch.from_numpy(array).to(device)
 
         graphs, hops = data.graphs, data.hops
-        kinds, kind_of_edge = _edge_kinds(graphs.edges)
+        kinds, kind_of_edge = graphs.edges.distinct()
         codes = hops.paths + (len(kinds.types) - 1)
         codes[: len(kind_of_edge)] = kind_of_edge
+        pair_kinds = DistinctRows(np.empty((0, 3), np.int32), codes)
+        if data.marks is not None:
+            pair_kinds = DistinctRows.of(np.stack([hops.hop_of_entry, codes, data.marks], axis=1))
         peripheral = data.peripheral or DistinctRows(
             np.empty((1, 0), np.int32), np.zeros((len(hops.starts), graphs.node_count), np.int32)
         )
         return cls(
             Features(tensor(graphs.nodes.types), tensor(graphs.nodes.values)),
             Features(tensor(kinds.types), tensor(kinds.values)),
-            Pairs(*map(tensor, (hops.starts, hops.sources, codes, graphs.node_starts))),
-            tensor(np.repeat(np.arange(len(graphs)), np.diff(graphs.node_starts))),
+            Pairs(*map(tensor, (hops.starts, hops.sources, pair_kinds.index, graphs.node_starts))),
+            tensor(pair_kinds.rows),
+            tensor(graphs.graph_of_node),
             tensor(peripheral.rows),
             tensor(peripheral.index),
+            {name: tensor(array) for name, array in data.encodings.items()},
         )
 
     @property
     def graph_count(self) -> int:
         return len(self.pairs.node_starts) - 1
-
-
-def _edge_kinds(edges: Attributes) -> tuple[Attributes, Ints]:
-    """The distinct rows of ``edges``, continuous values compared bit by bit, and each edge's row."""
-    columns = edges.types.shape[1]
-    distinct = DistinctRows.of(np.concatenate([edges.types, edges.values.view(np.int32)], axis=1))
-    types, bits = (np.ascontiguousarray(part) for part in np.hsplit(distinct.rows, [columns]))
-    return Attributes(types, bits.view(np.float32)), distinct.index

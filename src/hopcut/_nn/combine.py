@@ -29,7 +29,7 @@ class SingleHop(FixedCombine):
 
 
 class GeometricCombine(FixedCombine):
-    """θ = softmax over k of α (1 - α)^(k - 1), with one learned α per channel, as published code."""
+    """θ = softmax over k of α (1 - α)^(k - 1), with a learned α per channel, as published."""
 
     def __init__(self, hops: int, width: int) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 
 class BatchNorm(nn.BatchNorm1d):
-    """Batch normalisation of ``[rows, width]``. One row has no spread, so it uses the running one."""
+    """Batch normalisation of ``[rows, width]``. A single row uses the running statistics."""
 
     def forward(self, rows: Tensor) -> Tensor:
         if len(rows) > 1:
@@ -40,3 +40,21 @@ class PerHopLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return torch.baddbmm(self.bias, x, self.weight)
+
+
+class RunningMean(nn.Module):
+    """The mean of the numbers that it was called with in training, and 1 before the first."""
+
+    mean: Tensor
+    count: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.ones(()))
+        self.register_buffer("count", torch.zeros((), dtype=torch.int64))
+
+    def forward(self, value: float) -> Tensor:
+        if self.training:
+            self.count += 1
+            self.mean += (value - self.mean) / self.count
+        return self.mean.clone()

@@ -1,100 +1,52 @@
-"""The backbone that every named model configures."""
+"""What all networks have in common."""
 
 import torch
 from torch import Tensor, nn
 
-from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import BatchNorm, PerHopLinear
+from hopcut._nn.dense import PerHopLinear
 from hopcut._nn.encoders import FeatureEncoder
-from hopcut._nn.layers import build_layer
-from hopcut._nn.peripheral import PeripheralEncoder
-from hopcut._nn.readout import JumpingKnowledge, Pooling
-from hopcut._nn.virtual_node import VirtualNode
-from hopcut._settings.network import NetworkSettings
-from hopcut._structure.structured import peripheral_shape
+from hopcut._nn.readout import Pooling
 
 
 class Network(nn.Module):
-    """From a batch to ``[graphs, outputs]``:
+    """out = head(pooling(node_vectors)), ``[graphs, outputs]``, or unpooled ``[nodes, outputs]``."""
 
-        h^0 = encode(nodes)
-        h^l = dropout(BatchNorm(layer_l(h^0, ..., h^(l-1)))) + h^(l-1)
-        out = Linear(pool(dropout(jumping_knowledge(h^0, ..., h^L))))
-
-    The residual is optional and the last layer has no dropout. A virtual node is added to
-    h^(l-1) just before layer l, and stays in it.
-    """
-
-    def __init__(
-        self, settings: NetworkSettings, nodes: Vocabulary, edges: Vocabulary, outputs: int
-    ) -> None:
-        super().__init__()
-        architecture, width, depth = settings.architecture, settings.width, settings.layers
-        self.residual = settings.residual
-        self.encoder = FeatureEncoder(nodes, width)
-        self.peripheral = _peripheral_encoder(settings, edges) if architecture.peripheral else None
-        self.layers = nn.ModuleList(
-            build_layer(
-                architecture.rest if index else architecture.first, index + 1, settings, edges
-            )
-            for index in range(depth)
-        )
-        self.norms = nn.ModuleList(BatchNorm(width) for _ in range(depth))
-        self.dropout = nn.Dropout(settings.dropout)
-        self.virtual_node = VirtualNode(depth, width) if settings.virtual_node else None
-        self.jumping_knowledge = JumpingKnowledge(settings.jumping_knowledge, depth + 1, width)
-        self.pooling = Pooling(settings.pooling, width)
-        self.head = nn.Linear(width, outputs)
+    pooling: Pooling | None
+    head: nn.Sequential
 
     def node_vectors(self, batch: Batch) -> Tensor:
-        """``[nodes, width]``, before pooling."""
-        peripheral = None if self.peripheral is None else self.peripheral(batch.peripheral_rows)
-        virtual = None if self.virtual_node is None else self.virtual_node.first(batch)
-        states = [self.encoder(batch.nodes)]
-        for index, (layer, norm) in enumerate(zip(self.layers, self.norms, strict=True)):
-            is_last = index == len(self.layers) - 1
-            if self.virtual_node is not None and virtual is not None:
-                states[-1] = states[-1] + virtual.index_select(0, batch.graph_of_node)
-                if not is_last:
-                    virtual = self.virtual_node.after(index, virtual, states[-1], batch)
-            h = norm(layer(states, batch, peripheral))
-            if not is_last:
-                h = self.dropout(h)
-            states.append(h + states[-1] if self.residual else h)
-        out: Tensor = self.dropout(self.jumping_knowledge(states))
-        return out
+        """``[nodes, channels]``"""
+        raise NotImplementedError
+
+    def hidden_parts(self) -> list[nn.Module | None]:
+        """The modules that map hidden states to hidden states."""
+        raise NotImplementedError
 
     def forward(self, batch: Batch) -> Tensor:
-        out: Tensor = self.head(self.pooling(self.node_vectors(batch), batch))
+        vectors = self.node_vectors(batch)
+        out: Tensor = self.head(vectors if self.pooling is None else self.pooling(vectors, batch))
         return out
 
-    def hidden_matrices(self) -> list[nn.Parameter]:
-        """The weights of the dense maps between hidden states, as opposed to encoders and the head."""
-        parts = [self.layers, self.virtual_node, self.jumping_knowledge]
+    def hidden_matrices(self) -> list[Tensor]:
         encoders = {part.linear for part in self.modules() if isinstance(part, FeatureEncoder)}
         return [
             module.weight
-            for part in parts
+            for part in self.hidden_parts()
             if part is not None
             for module in part.modules()
             if isinstance(module, nn.Linear | PerHopLinear) and module not in encoders
         ]
 
     @property
+    def output_layer(self) -> nn.Linear:
+        assert isinstance(last := self.head[-1], nn.Linear)
+        return last
+
+    @property
     def device(self) -> torch.device:
-        return self.head.weight.device
+        return self.output_layer.weight.device
 
     @property
     def parameter_count(self) -> int:
         return sum(parameter.numel() for parameter in self.parameters())
-
-
-def _peripheral_encoder(settings: NetworkSettings, edges: Vocabulary) -> PeripheralEncoder:
-    edge_types = edges.sizes[0] if edges.sizes else 1
-    if settings.architecture.sliced:
-        width, gate = settings.width // settings.hops, torch.sigmoid
-    else:
-        # The published KP-GIN+ alone gates with tanh; it is kept so that its figures carry over.
-        width, gate = settings.width, torch.tanh
-    return PeripheralEncoder(peripheral_shape(settings), edge_types, width, gate)

@@ -1,1 +1,1 @@
-"""Fused aggregations: a plain-torch reference and a CPU kernel for each. Knows nothing of layers."""
+"""Fused aggregations: each has a plain-torch reference and a kernel. Knows nothing of layers."""

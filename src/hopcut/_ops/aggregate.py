@@ -19,7 +19,7 @@ def hop_sums(states: Tensor, table: Tensor, pairs: Pairs, scale: Tensor | None =
         return reference.hop_sums(states, table, pairs, scale)
     if scale is None:
         scale = states.new_ones(states.shape[:2])
-    out: Tensor = cpu.HopSums.apply(states, table, pairs, scale)
+    out: Tensor = cpu.HopSums.apply(pairs, scale, states, table)
     return out
 
 
@@ -39,6 +39,23 @@ def mixed_hop_sums(
     if not _has_kernel(table, weights, extra, *states):
         return reference.mixed_hop_sums(states, table, pairs, weights, extra, extra_index)
     out: Tensor = cpu.MixedHopSums.apply(pairs, extra_index, table, weights, extra, *states)
+    return out
+
+
+def filtered_sums(state: Tensor, table: Tensor, pairs: Pairs) -> Tensor:
+    """out[v] = Σ_k Σ_{u ∈ Q_k(v)} state[u] ⊙ table[code], ``[nodes, width]`` like ``state``."""
+    return _pair_sums(state, table, pairs, multiply=True)
+
+
+def rectified_sums(state: Tensor, table: Tensor, pairs: Pairs) -> Tensor:
+    """out[v] = Σ_k Σ_{u ∈ Q_k(v)} ReLU(state[u] + table[code]), shaped like ``state``."""
+    return _pair_sums(state, table, pairs, multiply=False)
+
+
+def _pair_sums(state: Tensor, table: Tensor, pairs: Pairs, multiply: bool) -> Tensor:
+    if not _has_kernel(state, table):
+        return reference.pair_sums(state, table, pairs, multiply)
+    out: Tensor = cpu.PairSums.apply(pairs, multiply, state, table)
     return out
 
 

@@ -1,6 +1,6 @@
 """The aggregations and their gradients as numba loops. No message is ever stored.
 
-Each kernel works on one hop. Its threads take the node ranges between ``cuts``, which lie between
+A kernel's threads take the node ranges between ``cuts``, which lie between
 graphs, so no two write to the same node. Gradients are added to; those that all nodes share
 (``table``, ``weights``, ``extra``) have a leading axis with one accumulator per thread.
 """
@@ -9,7 +9,7 @@ from numba import prange
 
 from hopcut._graphs.arrays import Floats, Ints
 from hopcut._ops.gaussian import gaussian
-from hopcut._ops.lanes import LANES, accumulate, load, read_ahead, store, zeros
+from hopcut._ops.lanes import LANES, accumulate, load, read_ahead, store, where_less, zeros
 from hopcut._ops.threads import threaded
 
 Lists = tuple[Ints, Ints, Ints]
@@ -110,3 +110,48 @@ def mix_hop_gradient(
                 for entry in range(begin, end):
                     accumulate(d_state, sources[entry], lane, share)
                     accumulate(d_table, codes[entry], lane, share)
+
+
+@threaded
+def sum_pairs(
+    cuts: Ints, multiply: bool, lists: Lists, state: Floats, table: Floats, out: Floats
+) -> None:
+    """out[v] = Σ_u state[u] ⊙ table[code] or Σ_u ReLU(state[u] + table[code]), over all hops"""
+    starts, sources, codes = lists
+    for part in prange(len(cuts) - 1):
+        for node in range(cuts[part], cuts[part + 1]):
+            for lane in range(0, out.shape[1], LANES):
+                read_ahead(state, node, lane)
+                total = zeros(out)
+                for hop in range(len(starts)):
+                    for entry in range(starts[hop, node], starts[hop, node + 1]):
+                        x, e = load(state, sources[entry], lane), load(table, codes[entry], lane)
+                        total += x * e if multiply else where_less(x + e, 0, 0, x + e)
+                store(out, node, lane, total)
+
+
+@threaded
+def sum_pairs_gradient(
+    cuts: Ints,
+    multiply: bool,
+    lists: Lists,
+    state: Floats,
+    table: Floats,
+    d_out: Floats,
+    d_state: Floats,
+    d_tables: Floats,
+) -> None:
+    starts, sources, codes = lists
+    for part in prange(len(cuts) - 1):
+        d_table = d_tables[part]
+        for node in range(cuts[part], cuts[part + 1]):
+            for lane in range(0, d_out.shape[1], LANES):
+                read_ahead(state, node, lane)
+                d_total = load(d_out, node, lane)
+                for hop in range(len(starts)):
+                    for entry in range(starts[hop, node], starts[hop, node + 1]):
+                        source, code = sources[entry], codes[entry]
+                        x, e = load(state, source, lane), load(table, code, lane)
+                        passed = where_less(0, x + e, d_total, 0)
+                        accumulate(d_state, source, lane, d_total * e if multiply else passed)
+                        accumulate(d_table, code, lane, d_total * x if multiply else passed)

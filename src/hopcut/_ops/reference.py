@@ -32,3 +32,9 @@ def mixed_hop_sums(
 ) -> Tensor:
     sums = hop_sums(torch.stack(list(states)), table, pairs)
     return (weights[:, None] * (functional.gelu(sums) + extra[extra_index[: len(states)]])).sum(0)
+
+
+def pair_sums(state: Tensor, table: Tensor, pairs: Pairs, multiply: bool) -> Tensor:
+    x, e = state[pairs.sources], table[pairs.codes]
+    messages = x * e if multiply else torch.relu(x + e)
+    return messages.new_zeros(state.shape).index_add(0, pairs.targets(), messages)

@@ -1,41 +1,24 @@
-"""The named models, and the settings that shape a network."""
+"""The settings that shape a network."""
 
 import math
-from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from hopcut._errors import HopcutError, unknown_name
+from hopcut._settings.architectures import ARCHITECTURES, DEFAULT_MODEL, Architecture
 
-LayerKind = Literal["gin", "sliced-gin", "sliced-gcn", "sliced-sage", "gin+"]
-
-
-@dataclass(frozen=True)
-class Architecture:
-    """What a model's name decides: its first layer, its other layers, and peripheral features."""
-
-    first: LayerKind
-    rest: LayerKind
-    peripheral: bool
-
-    @property
-    def sliced(self) -> bool:
-        """Whether each hop sees only its own share of the width."""
-        return self.first.startswith("sliced")
-
-
-ARCHITECTURES = {
-    "gin": Architecture("gin", "gin", peripheral=False),
-    "k-gin": Architecture("sliced-gin", "sliced-gin", peripheral=False),
-    "k-gin+": Architecture("gin+", "gin+", peripheral=False),
-    "kp-gcn": Architecture("sliced-gcn", "sliced-gcn", peripheral=True),
-    "kp-sage": Architecture("sliced-sage", "sliced-sage", peripheral=True),
-    "kp-gin": Architecture("sliced-gin", "sliced-gin", peripheral=True),
-    "kp-gin+": Architecture("gin+", "gin+", peripheral=True),
-    "kp-gin-prime": Architecture("sliced-gin", "gin", peripheral=True),
-}
-DEFAULT_MODEL = "kp-gin+"
+# Each switch, with the settings that matter only while it is on.
+SWITCHES = {
+    "path_encoding": ("max_paths",),
+    "peripheral_encoding": (
+        "peripheral_slots", "max_peripheral_edges", "peripheral_radius", "max_peripheral_pairs",
+    ),
+    "global_encoding": ("global_steps",),
+    "ego_encoding": ("ego_radius", "ego_steps", "ego_pooling"),
+    "cut_encoding": ("cut_blocks", "cut_steps", "cut_ties"),
+    "ring_encoding": (),
+}  # fmt: skip
 
 
 class NetworkSettings(BaseModel):
@@ -50,10 +33,22 @@ class NetworkSettings(BaseModel):
     kernel: Literal["spd", "gd"] = "spd"
     path_encoding: bool = True
     max_paths: int = Field(default=50, ge=1, le=10_000)
+    peripheral_encoding: bool = False
     peripheral_slots: int = Field(default=3, ge=1, le=64)
     max_peripheral_edges: int = Field(default=50, ge=1, le=10_000)
     peripheral_radius: int = Field(default=6, ge=1, le=64)
     max_peripheral_pairs: int = Field(default=50, ge=1, le=10_000)
+    global_encoding: bool = False
+    global_steps: int = Field(default=20, ge=1, le=256)
+    ego_encoding: bool = False
+    ego_radius: int = Field(default=3, ge=1, le=64)
+    ego_steps: int = Field(default=16, ge=1, le=256)
+    ego_pooling: Literal["own", "containing"] = "own"
+    cut_encoding: bool = False
+    cut_blocks: int = Field(default=4, ge=1, le=10_000)
+    cut_steps: int = Field(default=16, ge=1, le=256)
+    cut_ties: Literal["all", "first"] = "all"
+    ring_encoding: bool = False
     combine: Literal["geometric", "geometric-per-hop", "attention"] = "geometric"
     self_term: bool = False
     virtual_node: bool = False
@@ -61,21 +56,23 @@ class NetworkSettings(BaseModel):
     jumping_knowledge: Literal["last", "concat", "sum", "mean", "attention"] = "concat"
     pooling: Literal["sum", "mean", "max", "attention"] = "sum"
     dropout: float = Field(default=0.0, ge=0, lt=1)
+    max_pairs: float = Field(default=2e7, ge=1)
+    max_work: float = Field(default=1e9, ge=1)
 
     @classmethod
     def choose(cls, **chosen: Any) -> Self:
-        """Settings from a user's choices, each of which must have an effect.
+        """A model's defaults with a user's choices, each of which must have an effect.
 
         The default hops, layers and width give way to whatever was chosen.
         """
-        asked = cls(**chosen)
+        asked = cls(**{**cls(**chosen).architecture.defaults, **chosen})
         settings = asked.model_copy(
             update=asked._fitted_sizes() | asked.model_dump(include=set(chosen))
         )
-        for name, reason in settings._idle().items():
-            if name in chosen:
+        for name, reason in settings.idle().items():
+            if name in chosen and (name, settings.hops) != ("hops", 1):
                 raise HopcutError(f"the setting {name!r} would have no effect: {reason}")
-        settings.check_sizes()
+        settings._check_sizes()
         return settings
 
     @field_validator("model")
@@ -94,10 +91,22 @@ class NetworkSettings(BaseModel):
         """How many path counts a layer tells apart."""
         return self.max_paths if self.path_encoding else 1
 
-    def check_sizes(self) -> None:
+    def idle(self) -> dict[str, str]:
+        """The settings that this network never reads, with the reason."""
+        idle = dict.fromkeys(self.architecture.unread, f"{self.model!r} does not read it")
+        if self.hops == 1:
+            for name in ("kernel", "path_encoding", "max_paths", "combine"):
+                idle.setdefault(name, "there is only one hop")
+        for switch, dependants in SWITCHES.items():
+            if switch in idle or not getattr(self, switch):
+                for name in dependants:
+                    idle.setdefault(name, idle.get(switch, f"{switch} is off"))
+        if not (self.global_encoding or self.ego_encoding or self.cut_encoding):
+            idle["max_work"] = "there is no global, ego or cut encoding"
+        return idle
+
+    def _check_sizes(self) -> None:
         first = self.architecture.first
-        if first == "gin" and self.hops > 1:
-            raise HopcutError("'gin' has one hop; 'k-gin' and 'k-gin+' take more")
         if first == "gin+" and self.hops > self.layers:
             raise HopcutError(
                 f"{self.model!r} reaches one hop further with each layer, "
@@ -115,22 +124,6 @@ class NetworkSettings(BaseModel):
     def _fitted_sizes(self) -> dict[str, int]:
         if self.architecture.sliced:
             return {"width": self._width_for_hops()}
-        if self.architecture.first == "gin":
-            return {"hops": 1}
-        return {"hops": min(self.hops, self.layers), "layers": max(self.hops, self.layers)}
-
-    def _idle(self) -> dict[str, str]:
-        """The settings that this network never reads, with the reason."""
-        idle = {}
-        if not self.path_encoding:
-            idle["max_paths"] = "path_encoding is off"
-        if self.hops == 1:
-            for name in ("kernel", "path_encoding", "max_paths", "combine"):
-                idle[name] = "there is only one hop"
-        if not self.architecture.peripheral:
-            for name in type(self).model_fields:
-                if "peripheral" in name:
-                    idle[name] = f"{self.model!r} has no peripheral features"
-        if self.architecture.first != "gin+":
-            idle["self_term"] = f"{self.model!r} always includes a node's own state"
-        return idle
+        if self.architecture.first == "gin+":
+            return {"hops": min(self.hops, self.layers), "layers": max(self.hops, self.layers)}
+        return {}

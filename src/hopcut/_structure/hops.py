@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hopcut._graphs.arrays import Ints, unsigned
-from hopcut._graphs.graphs import Graphs, Selection, stacked_starts
+from hopcut._graphs.graphs import Graphs, stacked_starts
 from hopcut._jit import compiled
 from hopcut._structure.blocks import map_blocks
 from hopcut._structure.search import search
@@ -30,9 +30,11 @@ class Hops:
     paths: Ints
     """int32 ``[entries]`` its W_k, capped"""
 
-    def take(self, selection: Selection) -> "Hops":
-        starts, sources, entries = selection.lists(self.starts, self.sources)
-        return Hops(starts, sources, self.paths[entries])
+    @property
+    def hop_of_entry(self) -> Ints:
+        """int32 ``[entries]``, from 0"""
+        lengths = self.starts[:, -1] - self.starts[:, 0]
+        return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
 
 def find_hops(graphs: Graphs, hops: int, kernel: str, max_paths: int, threads: int = 1) -> Hops:

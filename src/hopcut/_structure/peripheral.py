@@ -124,7 +124,7 @@ def _describe(
                 row[slot], row[slots + slot] = commonest, min(per_type[commonest], max_edges)
                 per_type[commonest] = 0
             per_type[:] = 0
-            _configuration(end - begin, inner_starts, inner_neighbours, distance, queue, counts)
+            _configuration(int(end - begin), inner_starts, inner_neighbours, distance, queue, counts)
             for position in range(len(counts)):
                 row[2 * slots + position] = min(counts[position], max_pairs)
     return count
@@ -134,7 +134,7 @@ def _describe(
 def _configuration(
     size: int, starts: Ints, neighbours: Ints, distance: Ints, queue: Ints, counts: Ints
 ) -> None:
-    """Write (n_0, ..., n_radius) of one graph to ``counts``. ``distance`` is -1 before and after."""
+    """Write (n_0, ..., n_radius) of one graph to ``counts``. ``distance`` starts and ends -1."""
     radius = len(counts) - 1
     counts[:] = 0
     for root in range(size):

@@ -30,7 +30,7 @@ def search(
         starts = edge_starts[first : stop + 1] - edge_starts[first]
         local = neighbours[edge_starts[first] : edge_starts[stop]] - np.uint32(first)
         inputs = first, starts, local, shortest, max_paths, lengths
-        if stop - first <= WORD:
+        if stop - first <= WORD and max_paths < 2**14:  # two counts must add up within int16
             found, count = _search_small(*inputs, found, count)
         else:
             found, count = _search_sparse(*inputs, found, count)
@@ -38,7 +38,7 @@ def search(
 
 
 @compiled()
-def _with_room(found: Ints, count: int, more: int) -> Ints:
+def with_room(found: Ints, count: int, more: int) -> Ints:
     if count + more <= len(found):
         return found
     return np.concatenate((found[:count], np.empty((max(count, more), 3), np.int32)))
@@ -68,7 +68,7 @@ def _search_small(
         walks[node, node], closed[node] = 1, one << np.uint64(node)
     reached, further = closed.copy(), closed.copy()
     for hop in range(len(lengths)):
-        found = _with_room(found, count, size * size)
+        found = with_room(found, count, size * size)
         longer[:], further[:] = 0, 0
         for edge in range(len(neighbours)):
             node, other = targets[edge], neighbours[edge]
@@ -123,7 +123,7 @@ def _search_sparse(
                     reached_size += is_open & (walks[other] == 0)
                     walks[other] = min(walks[other] + is_open * arriving, max_paths)
             front_size, before = reached_size, count
-            found = _with_room(found, count, front_size)
+            found = with_room(found, count, front_size)
             for position in range(front_size):
                 other = reached[position]
                 front[position], front_walks[position] = other, walks[other]

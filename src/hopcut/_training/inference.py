@@ -19,7 +19,7 @@ def network_outputs(network: Network, data: StructuredGraphs, graphs: Ints) -> T
     network.eval()
     sizes = np.diff(data.graphs.node_starts)[graphs]
     cuts = np.flatnonzero(np.diff(sizes.cumsum() // BATCH_NODES)) + 1
-    outputs = [torch.empty(0, network.head.out_features)]
+    outputs = [torch.empty(0, network.output_layer.out_features)]
     for part in np.split(graphs, cuts) if len(graphs) else ():
         outputs.append(network(Batch.of(data.take(part), network.device)).cpu())
     return torch.cat(outputs)

@@ -36,7 +36,7 @@ class Problem:
 
 @contextmanager
 def seeded(seed: int, epoch: int, device: torch.device) -> Iterator[np.random.Generator]:
-    """Random numbers that depend on the seed and epoch alone; the caller's are left as they were."""
+    """Random numbers that depend on the seed and epoch alone; the caller's are left alone."""
     generator = np.random.default_rng([seed, epoch])
     on_cpu = device.type == "cpu"
     with torch.random.fork_rng(

@@ -1,6 +1,6 @@
 """One loss over targets of mixed tasks with missing labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from torch import Tensor
 from torch.nn import functional
@@ -16,7 +16,7 @@ class Loss:
 
     def __init__(self, targets: Sequence[Target], regression_loss: str) -> None:
         starts = output_starts(targets)
-        by_task = {
+        by_task: dict[str, Callable[..., Tensor]] = {
             "regression": functional.mse_loss if regression_loss == "mse" else functional.l1_loss,
             "binary": functional.binary_cross_entropy_with_logits,
         }

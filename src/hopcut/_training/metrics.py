@@ -32,7 +32,7 @@ def _regression(predicted: Floats, truth: Floats) -> dict[str, float | None]:
 
 
 def _classification(predicted: Floats, truth: Floats) -> dict[str, float | None]:
-    """With several classes, rankings are one against the rest, averaged over the classes present."""
+    """With several classes, rankings are one against the rest, averaged over those present."""
     # scikit-learn takes a second to import, which predicting need not pay.
     from sklearn.metrics import average_precision_score, roc_auc_score
 

@@ -38,7 +38,7 @@ class Target(BaseModel):
         return self.model_copy(update={"mean": mean, "scale": spread or abs(mean) or 1.0})
 
     def decode(self, outputs: Tensor) -> Floats:
-        """Values ``[rows]``, positive probabilities ``[rows]`` or probabilities ``[rows, classes]``."""
+        """Values or positive probabilities ``[rows]``, or probabilities ``[rows, classes]``."""
         outputs = outputs.double()
         if self.task == "regression":
             outputs = outputs * self.scale + self.mean

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from hopcut._graphs.graphs import Graphs
 from hopcut._graphs.vocabulary import Vocabulary
+from hopcut._nn.build import build_network
 from hopcut._nn.network import Network
 from hopcut._settings.network import NetworkSettings
 from hopcut._settings.training import TrainingSettings
@@ -29,7 +30,7 @@ class Description(BaseModel):
     """Of the molecules, labels and parts, so that ``--resume`` notices other data"""
 
     def new_network(self) -> Network:
-        return Network(self.network, self.nodes, self.edges, output_starts(self.targets)[-1])
+        return build_network(self.network, self.nodes, self.edges, output_starts(self.targets)[-1])
 
     def structure(self, graphs: Graphs, threads: int) -> StructuredGraphs:
         nodes, edges = self.nodes.encode(graphs.nodes), self.edges.encode(graphs.edges)

@@ -37,7 +37,7 @@ class RunFolder:
             raise HopcutError(f"cannot write to {path}: {error.strerror}") from None
 
     def earlier_work(self, description: Description) -> Checkpoint | Contents | None:
-        """What ``--resume`` finds of this same run: a checkpoint, the finished model, or nothing."""
+        """What ``--resume`` finds of this same run: a checkpoint, the model, or nothing."""
         if self._resume and (self.path / CHECKPOINT).is_file():
             checkpoint, run = Checkpoint.load(self.path / CHECKPOINT)
             try:

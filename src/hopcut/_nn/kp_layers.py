@@ -17,7 +17,8 @@ from hopcut._nn.combine import FixedCombine, build_combine
 from hopcut._nn.dense import PerHopLinear, normalised_mlp
 from hopcut._nn.encoders import CodeTable
 from hopcut._ops.aggregate import hop_sums, mixed_hop_sums
-from hopcut._settings.network import LayerKind, NetworkSettings
+from hopcut._settings.architectures import LayerKind
+from hopcut._settings.network import NetworkSettings
 
 
 def _plus_peripheral(per_hop: Tensor, batch: Batch, peripheral: Tensor | None) -> Tensor:
