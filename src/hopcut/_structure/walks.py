@@ -38,7 +38,7 @@ def reduced(value: Any) -> Any:
     return value % PRIME if value.dtype.kind == "i" else value
 
 
-@overload(reduced, jit_options={"forceinline": True})
+@overload(reduced, strict=False, jit_options={"forceinline": True})
 def _by_type(value: Any) -> Callable[[Any], Any]:
     return (lambda value: value % PRIME) if value in types.integer_domain else (lambda value: value)
 
