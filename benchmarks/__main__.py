@@ -9,7 +9,7 @@ import typer
 
 from benchmarks import contests
 from hopcut._workflow.demo import demo_table
-from hopcut._workflow.sources import find_smiles_column, open_table
+from hopcut._workflow.sources import find_smiles_column, open_data
 
 # The masked formulation is so slow that a few batches must do.
 MASKED_MOLECULES = 8 * contests.BATCH
@@ -22,7 +22,7 @@ def main(
 ) -> None:
     torch.set_num_threads(threads)
     torch.manual_seed(0)
-    table = open_table(data or demo_table(), None)
+    table = open_data(data or demo_table(), None)
     smiles = table.cells(find_smiles_column(table, None))
     few = smiles[:MASKED_MOLECULES]
     rows = {

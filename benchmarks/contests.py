@@ -18,8 +18,9 @@ from hopcut._nn.build import build_network
 from hopcut._settings.network import NetworkSettings
 from hopcut._settings.training import TrainingSettings
 from hopcut._structure.structured import StructuredGraphs
-from hopcut._training.loop import Problem, Trainer
+from hopcut._training.loop import Trainer
 from hopcut._training.loss import Loss
+from hopcut._training.problem import Problem
 from hopcut._training.targets import Target
 
 HOPS, LAYERS, WIDTH, BATCH = 8, 8, 104, 64

@@ -32,7 +32,9 @@ def check_against_definitions(graphs, **changes):
                 assert_allclose(found[name][offset + node], by_node[node], rtol=1e-6, err_msg=name)
 
 
-@pytest.mark.parametrize("changes", [{}, {"ego_pooling": "containing", "cut_ties": "first"}], ids=str)
+@pytest.mark.parametrize(
+    "changes", [{}, {"ego_pooling": "containing", "cut_ties": "first"}], ids=str
+)
 def test_assorted_graphs_follow_the_definitions(changes, rng):
     check_against_definitions(assorted(rng), **changes)
 
@@ -53,7 +55,9 @@ def check_rings(graph):
         longest = max((length for length, _ in found), default=0)
         assert data.encodings["ring"][node].tolist() == [*counts, longest]
         for begin, end in data.hops.starts[:, node : node + 2]:
-            for other, mark in zip(data.hops.sources[begin:end], data.marks[begin:end], strict=True):
+            for other, mark in zip(
+                data.hops.sources[begin:end], data.marks[begin:end], strict=True
+            ):
                 shared = min((min(n, rings.LONG) for n, on in found if other in on), default=0)
                 assert mark == 2 * shared + (other in block_of[node])
 
@@ -93,7 +97,9 @@ def changed_by_relabelling(graphs, settings, rng, exact):
     copies, orders = zip(*(relabelled(graph, rng) for graph in graphs), strict=True)
     flat = collect(graphs)
     order = np.concatenate([o + start for o, start in zip(orders, flat.node_starts, strict=False)])
-    before, after = (find_encodings(g, settings, exact=exact).nodes for g in (flat, collect(copies)))
+    before, after = (
+        find_encodings(g, settings, exact=exact).nodes for g in (flat, collect(copies))
+    )
     tolerance = 0 if exact else 1e-6
     return {n for n in before if not np.allclose(after[n][order], before[n], tolerance, atol=0)}
 

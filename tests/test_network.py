@@ -81,7 +81,9 @@ def test_only_peripheral_subgraphs_tell_rook_from_shrikhande(model):
 @pytest.mark.parametrize(("columns", "continuous"), [(0, 0), (3, 0), (0, 2), (2, 2)])
 def test_every_kind_of_edge_feature_is_read(columns, continuous, rng):
     ends, settings = np.array([[0, 1], [1, 2], [2, 0], [2, 3]]), small_settings("kp-gin+")
-    network = build_network(settings, Vocabulary(), Vocabulary(((0, 1),) * columns, continuous), 4).eval()
+    network = build_network(
+        settings, Vocabulary(), Vocabulary.plain((2,) * columns, continuous), 4
+    ).eval()
 
     def output(features):
         edges = Attributes.of(4, features[:, :columns], features[:, columns:])
@@ -101,7 +103,9 @@ def test_the_published_zinc_network_has_the_published_size():
     atoms, bonds = (Vocabulary((tuple(range(size)),)) for size in (21, 3))
     # The original also has a table that it never reads, and rows for codes that never occur.
     unread, unused_codes = 36_400, (2 * 8 + 2 * 7 + 1) * 104
-    assert build_network(settings, atoms, bonds, 1).parameter_count == 499_099 - unread - unused_codes
+    assert (
+        build_network(settings, atoms, bonds, 1).parameter_count == 499_099 - unread - unused_codes
+    )
 
 
 def test_a_type_that_training_never_saw_adds_nothing(rng):

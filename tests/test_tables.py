@@ -7,7 +7,7 @@ import pytest
 
 from hopcut import HopcutError
 from hopcut._io.numbers import parse_numbers
-from hopcut._workflow.sources import find_smiles_column, open_table
+from hopcut._workflow.sources import find_smiles_column, open_data
 
 CLEAN = "id,smiles,IC50 µM\n007,CCO,-3.3\n008,c1ccccc1,1250.5\n009,CC(=O)O,\n"
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
@@ -34,7 +34,7 @@ SAVED = {
 
 def read(tmp_path, name, content):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return open_table(tmp_path / name, None)
+    return open_data(tmp_path / name, None)
 
 
 @pytest.mark.parametrize("name", SAVED)

@@ -1,6 +1,7 @@
 """Graph neural networks that see rings, symmetry and substructure.
 
-The names in ``__all__`` are the public interface; modules with a leading underscore are private.
+The public interface is ``__all__`` here, in ``hopcut.nn`` and in ``hopcut.transforms``. Modules with
+a leading underscore are private.
 """
 
 from importlib import import_module
@@ -9,14 +10,20 @@ from typing import TYPE_CHECKING, Any
 from hopcut._errors import HopcutError
 
 if TYPE_CHECKING:
+    from hopcut._workflow.distinguish import distinguish
     from hopcut._workflow.model import Model, load
     from hopcut._workflow.train import train
 
 __version__ = "0.1.0"
-__all__ = ["HopcutError", "Model", "load", "train"]
+__all__ = ["HopcutError", "Model", "distinguish", "load", "train"]
 
 # Imported on first use, so that `hopcut --help` does not wait for torch.
-_HOMES = {"Model": "_workflow.model", "load": "_workflow.model", "train": "_workflow.train"}
+_HOMES = {
+    "distinguish": "_workflow.distinguish",
+    "Model": "_workflow.model",
+    "load": "_workflow.model",
+    "train": "_workflow.train",
+}
 
 
 def __getattr__(name: str) -> Any:

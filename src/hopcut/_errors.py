@@ -1,11 +1,21 @@
 """The one exception for mistakes that a user can put right."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 
 class HopcutError(ValueError):
     """Bad input or settings. The message is one line that names the cause."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put ``place`` before the message of an error raised inside."""
+    try:
+        yield
+    except HopcutError as error:
+        raise HopcutError(f"{place}: {error}") from None
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> HopcutError:

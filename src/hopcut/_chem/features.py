@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from rdkit import Chem, rdBase
@@ -51,6 +52,14 @@ def molecule_graphs(molecules: Iterable[Chem.Mol]) -> Graphs:
         Attributes.of(offset, np.reshape(atoms, (-1, len(ATOM_COLUMNS)))),
         Attributes.of(len(ends) // 2, np.reshape(bonds, (-1, len(BOND_COLUMNS)))),
     )
+
+
+def without_ring_perception(graphs: Graphs) -> Graphs:
+    """Without the columns in which RDKit, and not the network, has found the rings."""
+    atoms = np.delete(graphs.nodes.types, ATOM_COLUMNS.index("smallest ring"), axis=1)
+    bonds = np.delete(graphs.edges.types, BOND_COLUMNS.index("in a ring"), axis=1)
+    nodes, edges = (Attributes.of(len(types), types) for types in (atoms, bonds))
+    return replace(graphs, nodes=nodes, edges=edges)
 
 
 def element_symbol(number: int) -> str:

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Data = Annotated[Path, Argument(metavar="DATA", help="A table with SMILES: CSV, TSV or .smi.")]
+Data = Annotated[
+    Path, Argument(metavar="DATA", help="A table with SMILES, or a file or folder of graphs.")
+]
 ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A folder that train wrote.")]
 SmilesColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="Found by its name or content if not given.")
@@ -14,3 +16,18 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is 
 Threads = Annotated[int | None, Option(metavar="N", help="CPU threads; one per core if not given.")]
 Device = Annotated[str, Option(metavar="NAME", help="A PyTorch device, such as cpu or cuda.")]
 Json = Annotated[bool, Option("--json", help="Print the results as JSON.")]
+Assignments = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="A setting, such as hops=3. Repeatable."),
+]
+Targets = Annotated[
+    list[str] | None, Option(metavar="COLUMN", help="What to predict. Repeat it for several.")
+]
+Tasks = Annotated[
+    list[str] | None,
+    Option(
+        metavar="KIND",
+        help="regression, binary or multiclass, for all targets or once for each. "
+        "Inferred if not given.",
+    ),
+]

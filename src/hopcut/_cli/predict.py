@@ -26,7 +26,7 @@ def predict(
     device: Device = "cpu",
     as_json: Json = False,
 ) -> None:
-    """Predict new molecules, one output row for each input row."""
+    """Predict new molecules or graphs, one output row for each input row."""
     from hopcut._io.output import as_json_records, as_text, check_output, write_table
 
     if output and as_json:
@@ -55,7 +55,7 @@ def evaluate(
     device: Device = "cpu",
     as_json: Json = False,
 ) -> None:
-    """Score a model on molecules with known measurements."""
+    """Score a model on data with known labels."""
     scores = hopcut.load(model, device=device).evaluate(
         data, smiles_column=smiles_column, threads=threads, progress=True
     )

@@ -8,7 +8,17 @@ from typing import Annotated
 from typer import Option
 
 import hopcut
-from hopcut._cli.options import Data, Device, Json, Overwrite, SmilesColumn, Threads
+from hopcut._cli.options import (
+    Assignments,
+    Data,
+    Device,
+    Json,
+    Overwrite,
+    SmilesColumn,
+    Targets,
+    Tasks,
+    Threads,
+)
 from hopcut._cli.printing import print_training
 
 log = logging.getLogger("hopcut")
@@ -17,40 +27,29 @@ log = logging.getLogger("hopcut")
 def train(
     data: Data,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to write.")],
-    target: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="What to predict. Repeat it for several.")
-    ] = None,
+    target: Targets = None,
     smiles_column: SmilesColumn = None,
-    task: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KIND",
-            help="regression, binary or multiclass, for all targets or once for each. "
-            "Inferred if not given.",
-        ),
-    ] = None,
+    task: Tasks = None,
     model: Annotated[
         str | None,
         Option(
             metavar="NAME",
-            help="kp-gin+ (the default), kp-gin, kp-gin-prime, kp-gcn, kp-sage, k-gin+, k-gin or gin.",
+            help="hopcut (the default), kp-gin+, kp-gin, kp-gin-prime, kp-gcn, kp-sage, k-gin+, "
+            "k-gin, gin, sagin, sapna or pna.",
         ),
     ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="A setting, such as hops=3. Repeatable."),
-    ] = None,
+    assignments: Assignments = None,
     config: Annotated[
         Path | None, Option(metavar="FILE.toml", help="Settings, which other options overrule.")
     ] = None,
     split: Annotated[
-        str | None, Option(metavar="KIND", help="scaffold (the default), random or none.")
+        str | None, Option(metavar="KIND", help="scaffold (molecules' default), random or none.")
     ] = None,
     split_column: Annotated[
         str | None, Option(metavar="COLUMN", help="Your own split: train, val or test in each row.")
     ] = None,
     epochs: Annotated[int | None, Option(metavar="N", help="Passes over the data.")] = None,
-    batch_size: Annotated[int | None, Option(metavar="N", help="Most molecules per step.")] = None,
+    batch_size: Annotated[int | None, Option(metavar="N", help="Most graphs per step.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="For the split and the weights.")] = None,
     ensemble: Annotated[int | None, Option(metavar="N", help="Networks to train: 1.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the last finished epoch.")] = False,
@@ -59,7 +58,7 @@ def train(
     device: Device = "cpu",
     as_json: Json = False,
 ) -> None:
-    """Train a model on a table of molecules and measurements."""
+    """Train a model on molecules with measurements, or on graphs with labels."""
     from hopcut._io.files import read_text
     from hopcut._settings.choices import merge_choices, parse_assignment, parse_config
 

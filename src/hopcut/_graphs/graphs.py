@@ -27,6 +27,13 @@ class Attributes:
             np.ascontiguousarray(absent if values is None else values, dtype=np.float32),
         )
 
+    @property
+    def columns(self) -> tuple[int, int]:
+        return self.types.shape[1], self.values.shape[1]
+
+    def describe(self) -> str:
+        return "{} type(s) and {} value(s)".format(*self.columns)
+
     def take(self, rows: Ints) -> "Attributes":
         return Attributes(self.types[rows], self.values[rows])
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from hopcut._errors import HopcutError
-from hopcut._io.files import read_text
+from hopcut._io.files import format_suffix
 from hopcut._io.layout import Landmarks, find_layout
 from hopcut._io.table import Table
 
@@ -24,14 +24,8 @@ NumberedRow = tuple[int, list[str]]
 _SMI_LINE = re.compile(r"(\S+(?: \|[^|]*\|)?)\s*(.*)")
 
 
-def read_table(path: Path, landmarks: Landmarks) -> Table:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in OTHER_FORMATS and path.exists():
-        raise HopcutError(f"{path}: {suffix} files cannot be read; save it as CSV with SMILES")
-    text = read_text(path)
-    if "\0" in text:
-        raise HopcutError(f"{path} is not a text file; save it as CSV")
-    if suffix in {".smi", ".smiles"}:
+def parse_table(text: str, path: Path, landmarks: Landmarks) -> Table:
+    if format_suffix(path) in {".smi", ".smiles"}:
         return _smi_table(text, str(path), landmarks)
     separator = max(SEPARATORS, key=lambda candidate: _fit(text, candidate, landmarks))
     rows = list(_rows(text, separator, str(path)))

@@ -21,6 +21,11 @@ def missing_path(what: str, path: Path) -> HopcutError:
     )
 
 
+def format_suffix(path: Path) -> str:
+    """The name's ending in lower case, ``.gz`` aside."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def read_text(path: Path) -> str:
     """The text of a file, unpacked first if its name ends in ``.gz``."""
     if not path.exists():

@@ -1,6 +1,6 @@
 """A user's table, whose rows can be named in messages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -16,6 +16,7 @@ class Table:
     lines: Sequence[int] | None = None
     """Each row's line in its file"""
     prefers_decimal_comma: bool = False
+    name_row: Callable[[int], str] | None = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -25,6 +26,8 @@ class Table:
         return [str(name) for name in self.frame.columns]
 
     def where(self, row: int) -> str:
+        if self.name_row:
+            return self.name_row(row)
         if self.lines is None:
             return f"row {self.frame.index[row]}"
         return f"{self.source}, line {self.lines[row]}"

@@ -27,7 +27,9 @@ class EncodingInput(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         assert self.norm.running_mean is not None
-        parts = {name: batch.encodings[name].to(self.norm.running_mean.dtype) for name in self.names}
+        parts = {
+            name: batch.encodings[name].to(self.norm.running_mean.dtype) for name in self.names
+        }
         if "ego" in parts:
             sums, size = parts["ego"][:, :-1], parts["ego"][:, -1:]
             parts["ego"] = torch.cat([sums / size, size.log()], dim=1)

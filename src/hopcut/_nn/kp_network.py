@@ -28,13 +28,20 @@ class KPNetwork(Network):
     """
 
     def __init__(
-        self, settings: NetworkSettings, nodes: Vocabulary, edges: Vocabulary, outputs: int, node_level: bool
+        self,
+        settings: NetworkSettings,
+        nodes: Vocabulary,
+        edges: Vocabulary,
+        outputs: int,
+        node_level: bool,
     ) -> None:
         super().__init__()
         architecture, width, depth = settings.architecture, settings.width, settings.layers
         self.residual = settings.residual
         self.encoder = FeatureEncoder(nodes, width)
-        self.peripheral = peripheral_encoder(settings, edges) if settings.peripheral_encoding else None
+        self.peripheral = (
+            peripheral_encoder(settings, edges) if settings.peripheral_encoding else None
+        )
         self.layers = nn.ModuleList(
             build_layer(
                 architecture.rest if index else architecture.first, index + 1, settings, edges

@@ -40,7 +40,8 @@ class Network(nn.Module):
 
     @property
     def output_layer(self) -> nn.Linear:
-        assert isinstance(last := self.head[-1], nn.Linear)
+        last = self.head[-1]
+        assert isinstance(last, nn.Linear)
         return last
 
     @property

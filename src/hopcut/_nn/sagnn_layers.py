@@ -56,7 +56,8 @@ class PNALayer(nn.Module):
         zeros = messages.new_zeros(h.shape)
 
         def mean_of(rows: Tensor) -> Tensor:
-            return zeros.index_add(0, targets, rows) / degree.clamp(min=1)[:, None]
+            sums: Tensor = zeros.index_add(0, targets, rows)
+            return sums / degree.clamp(min=1)[:, None]
 
         mean = mean_of(messages)
         spread = (mean_of((messages - mean.index_select(0, targets)).square()) + 1e-5).sqrt()

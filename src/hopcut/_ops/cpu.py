@@ -28,7 +28,9 @@ def _work(pairs: Pairs, table: Tensor) -> tuple[Any, cpu_kernels.Lists]:
 
 def _stand_ins(ctx: Any) -> list[Tensor]:
     """Views of the inputs, so that one input's gradient does not include paths through another."""
-    return [t.view_as(t) if t.requires_grad else t.detach().requires_grad_() for t in ctx.saved_tensors]
+    return [
+        t.view_as(t) if t.requires_grad else t.detach().requires_grad_() for t in ctx.saved_tensors
+    ]
 
 
 def _traced(out: Tensor, inputs: Sequence[Tensor], d_out: Tensor) -> Gradients:
@@ -78,7 +80,9 @@ class MixedHopSums(torch.autograd.Function):
     def backward(ctx: Any, d_out: Tensor) -> Gradients:
         if torch.is_grad_enabled():
             table, weights, extra, *states = inputs = _stand_ins(ctx)
-            out = reference.mixed_hop_sums(states, table, ctx.pairs, weights, extra, ctx.extra_index)
+            out = reference.mixed_hop_sums(
+                states, table, ctx.pairs, weights, extra, ctx.extra_index
+            )
             return None, None, *_traced(out, inputs, d_out)
         saved = ctx.saved_tensors
         (cuts, lists), index = _work(ctx.pairs, saved[0]), _array(ctx.extra_index)

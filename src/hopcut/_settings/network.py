@@ -19,6 +19,11 @@ SWITCHES = {
     "cut_encoding": ("cut_blocks", "cut_steps", "cut_ties"),
     "ring_encoding": (),
 }  # fmt: skip
+STRUCTURE = (
+    "hops", "kernel", *(name for switch in SWITCHES for name in (switch, *SWITCHES[switch])),
+    "max_pairs", "max_work",
+)  # fmt: skip
+"""The settings that shape the features, as opposed to the layers"""
 
 
 class NetworkSettings(BaseModel):
@@ -95,7 +100,9 @@ class NetworkSettings(BaseModel):
         """The settings that this network never reads, with the reason."""
         idle = dict.fromkeys(self.architecture.unread, f"{self.model!r} does not read it")
         if self.hops == 1:
-            for name in ("kernel", "path_encoding", "max_paths", "combine"):
+            # Where hops is a choice, a sweep over hops and kernels may include 1.
+            fixed = ("kernel", "path_encoding") if "hops" in idle else ()
+            for name in (*fixed, "max_paths", "combine"):
                 idle.setdefault(name, "there is only one hop")
         for switch, dependants in SWITCHES.items():
             if switch in idle or not getattr(self, switch):

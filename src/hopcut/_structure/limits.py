@@ -14,8 +14,8 @@ from hopcut._structure.balls import ball_total
 @dataclass(frozen=True)
 class Excess:
     graph: int
-    reason: str
-    """What the graph has too much of, and the settings that would help"""
+    problem: str
+    remedy: str
     switch: str | None
     """The encoding at fault, if it is one that can be left out"""
 
@@ -35,25 +35,23 @@ def find_excesses(graphs: Graphs, settings: NetworkSettings) -> Iterator[Excess]
     # Under gd a pair can come up again at every hop.
     repeats = settings.hops if settings.kernel == "gd" else 1
     for graph in counted(nodes * (nodes - 1), settings.hops, False, settings.max_pairs / repeats):
-        fewer = "lower hops or " if settings.hops > 1 else ""
-        reason = (
-            f"it has over {settings.max_pairs:,.0f} pairs within {settings.hops} hops, which is the "
-            f"limit; {fewer}raise max_pairs"
+        problem = (
+            f"it has over {settings.max_pairs:,.0f} pairs of nodes within {settings.hops} hops"
         )
-        yield Excess(graph, reason, None)
+        fewer = "lower hops or " if settings.hops > 1 else ""
+        yield Excess(graph, f"{problem}, which is the limit", f"{fewer}raise max_pairs", None)
 
     # Each removal breaks a cycle or makes a block, and each needs all shortest paths again.
     removals = np.maximum(edges - nodes, 0) + settings.cut_blocks
     costly = {
         "global_encoding": np.flatnonzero(nodes * edges > settings.max_work),
-        "ego_encoding": counted(nodes * nodes * edges, settings.ego_radius, True, settings.max_work),
+        "ego_encoding": counted(
+            nodes * nodes * edges, settings.ego_radius, True, settings.max_work
+        ),
         "cut_encoding": np.flatnonzero(nodes * edges * removals > settings.max_work),
     }
     for switch, found in costly.items():
         for graph in map(int, found) if getattr(settings, switch) else ():
-            reason = (
-                f"its {nodes[graph]:,.0f} nodes and {edges[graph]:,.0f} edges are too much work for "
-                f"the {switch.replace('_', ' ')}; set {switch}=false or raise max_work "
-                f"from {settings.max_work:.0e}"
-            )
-            yield Excess(graph, reason, switch)
+            size = f"{nodes[graph]:,.0f} nodes and {edges[graph]:,.0f} edges"
+            problem = f"its {size} are too much work for the {switch.replace('_', ' ')}"
+            yield Excess(graph, problem, f"set {switch}=false or raise max_work", switch)

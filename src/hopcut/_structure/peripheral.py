@@ -124,7 +124,9 @@ def _describe(
                 row[slot], row[slots + slot] = commonest, min(per_type[commonest], max_edges)
                 per_type[commonest] = 0
             per_type[:] = 0
-            _configuration(int(end - begin), inner_starts, inner_neighbours, distance, queue, counts)
+            _configuration(
+                int(end - begin), inner_starts, inner_neighbours, distance, queue, counts
+            )
             for position in range(len(counts)):
                 row[2 * slots + position] = min(counts[position], max_pairs)
     return count

@@ -15,7 +15,7 @@ BATCH_NODES = 2048
 
 @torch.no_grad()
 def network_outputs(network: Network, data: StructuredGraphs, graphs: Ints) -> Tensor:
-    """``[graphs, outputs]``, on the CPU."""
+    """``[graphs or their nodes, outputs]``, on the CPU."""
     network.eval()
     sizes = np.diff(data.graphs.node_starts)[graphs]
     cuts = np.flatnonzero(np.diff(sizes.cumsum() // BATCH_NODES)) + 1

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -15,23 +14,10 @@ from hopcut._graphs.arrays import Ints
 from hopcut._nn.batch import Batch
 from hopcut._nn.network import Network
 from hopcut._settings.training import TrainingSettings
-from hopcut._structure.structured import StructuredGraphs
 from hopcut._training.checkpoint import Checkpoint, Epoch, Tensors
 from hopcut._training.inference import network_outputs
-from hopcut._training.loss import Loss
 from hopcut._training.optimiser import Optimiser
-
-
-@dataclass(frozen=True)
-class Problem:
-    """What there is to learn from. The test part is not here."""
-
-    data: StructuredGraphs
-    labels: Tensor
-    """Standardised, ``[graphs, targets]``"""
-    loss: Loss
-    train: Ints
-    val: Ints
+from hopcut._training.problem import Problem
 
 
 @contextmanager
@@ -57,13 +43,14 @@ class Trainer:
         self.history: list[Epoch] = []
         self._optimiser = Optimiser(network, settings)
         self._best_weights: Tensors = {}
+        self._train, self._val = problem.part(problem.train), problem.part(problem.val)
 
     def epochs(self) -> Iterator[Epoch]:
         """Run the epochs that are left. At the end the network holds the best one's weights."""
         for number in range(len(self.history) + 1, self.settings.epochs + 1):
             start = time.perf_counter()
             with seeded(self.settings.seed, number, self.network.device) as generator:
-                train_loss = self._optimise(number, generator.permutation(self.problem.train))
+                train_loss = self._optimise(number, generator.permutation(self._train.graphs))
             seconds = time.perf_counter() - start
             self.history.append(Epoch(number, train_loss, self._validate(number), seconds))
             if best_epoch(self.history).epoch == number:
@@ -89,18 +76,18 @@ class Trainer:
         total = 0.0
         for step, graphs in enumerate(batches):
             outputs = self.network(Batch.of(problem.data.take(graphs), device))
-            loss = problem.loss(outputs, problem.labels[graphs].to(device))
+            loss = problem.loss(outputs, self._train.labels_of(graphs).to(device))
             total += _finite(loss, epoch) * len(graphs)
             loss.backward()
             self._optimiser.step((epoch - 1 + (step + 0.5) / len(batches)) / self.settings.epochs)
         return total / len(order)
 
     def _validate(self, epoch: int) -> float | None:
-        problem = self.problem
-        if not len(problem.val):
+        problem, graphs = self.problem, self._val.graphs
+        if not len(graphs):
             return None
-        outputs = network_outputs(self.network, problem.data, problem.val)
-        return _finite(problem.loss(outputs, problem.labels[problem.val]), epoch)
+        outputs = network_outputs(self.network, problem.data, graphs)
+        return _finite(problem.loss(outputs, self._val.labels_of(graphs)), epoch)
 
 
 def _finite(loss: Tensor, epoch: int) -> float:

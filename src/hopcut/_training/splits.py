@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hopcut._graphs.arrays import Ints
+from hopcut._graphs.arrays import Floats, Ints
 
 PARTS = ("train", "val", "test")
 TRAIN, VAL, TEST = range(3)
@@ -29,3 +29,14 @@ def split_groups(keys: Sequence[str], labelled: NDArray[np.bool_], seed: int) ->
                 parts[group], room[part] = part, free - sizes[group]
                 break
     return parts[group_of_row]
+
+
+def split_strata(strata: Floats, seed: int) -> Ints:
+    """Each row's part, at random and with each stratum in proportion. NaN goes to training."""
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(~np.isnan(strata)))
+    order = order[np.argsort(strata[order], kind="stable")]
+    # Dealt out like cards, so that small strata are not all rounded the same way.
+    place = np.arange(len(order)) % round(1 / HELD_OUT)
+    parts = np.full(len(strata), TRAIN)
+    parts[order[place == 4]], parts[order[place == 9]] = VAL, TEST
+    return parts

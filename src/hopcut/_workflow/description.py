@@ -23,14 +23,17 @@ class Description(BaseModel):
     targets: tuple[Target, ...] = Field(min_length=1)
     nodes: Vocabulary
     edges: Vocabulary
-    smiles_column: str
+    node_level: bool
+    smiles_column: str | None
+    """``None`` for a model of graphs"""
     rdkit_version: str
     split: str
     data_digest: str
-    """Of the molecules, labels and parts, so that ``--resume`` notices other data"""
+    """Of the graphs, labels and parts, so that ``--resume`` notices other data"""
 
     def new_network(self) -> Network:
-        return build_network(self.network, self.nodes, self.edges, output_starts(self.targets)[-1])
+        outputs = output_starts(self.targets)[-1]
+        return build_network(self.network, self.nodes, self.edges, outputs, self.node_level)
 
     def structure(self, graphs: Graphs, threads: int) -> StructuredGraphs:
         nodes, edges = self.nodes.encode(graphs.nodes), self.edges.encode(graphs.edges)

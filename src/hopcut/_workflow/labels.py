@@ -9,25 +9,25 @@ from hopcut._errors import HopcutError, listing
 from hopcut._graphs.arrays import Floats
 from hopcut._io.numbers import is_missing, parse_numbers
 from hopcut._training.targets import Target
-from hopcut._workflow.molecules import Molecules
+from hopcut._workflow.samples import Samples
 
 
-def read_labels(molecules: Molecules, targets: Sequence[Target]) -> Floats:
-    """``[graphs, targets]``, NaN where a label is missing."""
+def read_labels(samples: Samples, targets: Sequence[Target]) -> Floats:
+    """``[samples, targets]``, NaN where a label is missing."""
     columns = [
-        read_numbers(molecules, target.name)
+        read_numbers(samples, target.name)
         if target.task == "regression"
-        else _read_classes(molecules, target)
+        else _read_classes(samples, target)
         for target in targets
     ]
     return np.stack(columns, axis=1)
 
 
-def read_numbers(molecules: Molecules, column: str) -> Floats:
+def read_numbers(samples: Samples, column: str) -> Floats:
     return parse_numbers(
-        molecules.cells(column),
-        lambda graph: f"{molecules.where(graph)}, column {column!r}",
-        molecules.table.prefers_decimal_comma,
+        samples.cells(column),
+        lambda sample: f"{samples.where(sample)}, column {column!r}",
+        samples.table.prefers_decimal_comma,
     )
 
 
@@ -42,16 +42,16 @@ def class_name(cell: str) -> str:
     return whole[1] if whole else cell
 
 
-def _read_classes(molecules: Molecules, target: Target) -> Floats:
+def _read_classes(samples: Samples, target: Target) -> Floats:
     numbers = {name.casefold(): number for number, name in enumerate(target.classes)}
-    labels = np.full(len(molecules.rows), np.nan)
-    for graph, cell in enumerate(molecules.cells(target.name)):
+    labels = np.full(len(samples.rows), np.nan)
+    for sample, cell in enumerate(samples.cells(target.name)):
         if not is_label(cell, target.classes):
             continue
         if (key := class_name(cell).casefold()) not in numbers:
             raise HopcutError(
-                f"{molecules.where(graph)}: {cell!r} is no class of {target.name!r}, "
+                f"{samples.where(sample)}: {cell!r} is no class of {target.name!r}, "
                 f"which has {listing(target.classes)}"
             )
-        labels[graph] = numbers[key]
+        labels[sample] = numbers[key]
     return labels

@@ -13,15 +13,17 @@ import torch
 from hopcut._chem.features import RDKIT_VERSION
 from hopcut._errors import HopcutError, listing
 from hopcut._graphs.arrays import Floats
+from hopcut._io.table import Table
 from hopcut._training.hardware import find_device, thread_budget
 from hopcut._training.inference import network_outputs
 from hopcut._training.metrics import Scores, score
 from hopcut._training.targets import decode
+from hopcut._workflow.fitting import fit_to_model
 from hopcut._workflow.folder import METRICS, Contents, check_free
 from hopcut._workflow.labels import read_labels
-from hopcut._workflow.molecules import Molecules
 from hopcut._workflow.predictions import prediction_table
-from hopcut._workflow.sources import Source, find_smiles_column, open_table
+from hopcut._workflow.samples import Samples
+from hopcut._workflow.sources import Source, find_smiles_column, open_data
 
 log = logging.getLogger("hopcut")
 
@@ -58,13 +60,13 @@ class Model:
         threads: int | None = None,
         progress: bool = False,
     ) -> pd.DataFrame:
-        """Predict SMILES, or the molecules of a file or DataFrame.
+        """Predict SMILES, graphs, or those of a file or DataFrame.
 
         Each input row gives one row, with its own columns, ``TARGET_pred`` and ``error``.
         """
-        molecules = self._read(data, smiles_column, progress)
-        predictions = self._predict(molecules, threads)
-        return prediction_table(molecules, self._description.targets, predictions)
+        samples = self._read(data, smiles_column, progress)
+        predictions = self._predict(samples, threads)
+        return prediction_table(samples, self._description.targets, predictions)
 
     def evaluate(
         self,
@@ -75,18 +77,18 @@ class Model:
         progress: bool = False,
     ) -> Scores:
         """``{target: {metric: value}}`` for each of the model's targets that ``data`` has."""
-        molecules = self._read(data, smiles_column, progress)
-        table, known = molecules.table, self._description.targets
+        samples = self._read(data, smiles_column, progress)
+        table, known = samples.table, self._description.targets
         present = [at for at, target in enumerate(known) if table.matches(target.name)]
         if not present:
             table.find(known[0].name)
         targets = [known[at] for at in present]
         if absent := [target.name for target in known if target not in targets]:
             log.warning("%s has no column %s to score", table.source, listing(absent, "or"))
-        labels = read_labels(molecules, targets)
+        labels = read_labels(samples, targets)
         if np.isnan(labels).all():
-            raise HopcutError(f"{table.source} has no label beside a readable molecule")
-        predictions = self._predict(molecules, threads)
+            raise HopcutError(f"{table.source} has no label beside a readable {samples.noun}")
+        predictions = self._predict(samples, threads)
         return score(targets, [predictions[at] for at in present], labels)
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -97,16 +99,21 @@ class Model:
     def __repr__(self) -> str:
         return f"<hopcut.Model {self._description.network.model} for {listing(self.targets)}>"
 
-    def _read(self, data: Source, smiles_column: str | None, progress: bool) -> Molecules:
-        table = open_table(data, smiles_column)
-        column = find_smiles_column(table, smiles_column, self._description.smiles_column)
-        molecules = Molecules.read(table, column, progress)
-        molecules.warn_of_new_elements(self._description.nodes)
-        return molecules
+    def _read(self, data: Source, smiles_column: str | None, progress: bool) -> Samples:
+        opened, trained_on = open_data(data, smiles_column), self._description.smiles_column
+        if isinstance(opened, Table) != bool(trained_on):
+            kinds = ("molecules", "graphs") if trained_on else ("graphs", "a table or SMILES")
+            raise HopcutError(f"the model is for {kinds[0]}, but {opened.source} holds {kinds[1]}")
+        if isinstance(opened, Table):
+            column = find_smiles_column(opened, smiles_column, trained_on)
+            samples = Samples.of_molecules(opened, column, progress)
+        else:
+            samples = Samples.of_graphs(opened, self._description.node_level)
+        return fit_to_model(samples, self._description)
 
-    def _predict(self, molecules: Molecules, threads: int | None) -> list[Floats]:
+    def _predict(self, samples: Samples, threads: int | None) -> list[Floats]:
         with thread_budget(threads) as budget:
-            data = self._description.structure(molecules.graphs, budget)
+            data = self._description.structure(samples.graphs, budget)
             outputs = network_outputs(self._network, data, np.arange(len(data)))
         return decode(self._description.targets, outputs)
 
@@ -114,7 +121,8 @@ class Model:
 def load(folder: str | os.PathLike[str], *, device: str = "cpu") -> Model:
     """Open a model folder. No code is run from it."""
     contents = Contents.read(Path(folder).expanduser())
-    if (trained_with := contents.description.rdkit_version) != RDKIT_VERSION:
+    trained_with = contents.description.rdkit_version
+    if contents.description.smiles_column and trained_with != RDKIT_VERSION:
         log.warning(
             "the model was trained with RDKit %s and this is %s, which may see a few molecules "
             "differently", trained_with, RDKIT_VERSION,

@@ -1,21 +1,24 @@
-"""Which molecules are for training, validation and test."""
+"""Which samples are for training, validation and test."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hopcut._chem.identity import identity, scaffold
 from hopcut._errors import HopcutError, listing, unknown_name
-from hopcut._graphs.arrays import Ints
-from hopcut._training.splits import PARTS, TEST, TRAIN, VAL, split_groups
-from hopcut._workflow.molecules import Key, Molecules
+from hopcut._graphs.arrays import Floats, Ints
+from hopcut._training.splits import PARTS, TEST, TRAIN, VAL, split_groups, split_strata
+from hopcut._training.targets import Target
+from hopcut._workflow.samples import Key, Samples
 
 log = logging.getLogger("hopcut")
 
 _KEYS: dict[str, Key | None] = {"scaffold": scaffold, "random": identity, "none": None}
+FEW_GRAPHS = 10
+"""Fewer graphs than this are split node by node, if the targets are the nodes'."""
 _SPELLINGS = {
     "train": TRAIN, "training": TRAIN, "val": VAL, "valid": VAL, "validation": VAL, "test": TEST,
 }  # fmt: skip
@@ -28,14 +31,16 @@ class Split:
     column: str | None = None
 
     @classmethod
-    def choose(cls, method: str | None, column: str | None) -> Self:
+    def choose(cls, method: str | None, column: str | None, of_molecules: bool) -> Self:
         if column is not None:
             if method is not None:
                 raise HopcutError("--split would have no effect beside --split-column")
             return cls("column", column)
         if method is not None and method not in _KEYS:
             raise unknown_name("split", method, _KEYS)
-        return cls(method or "scaffold")
+        if method == "scaffold" and not of_molecules:
+            raise HopcutError("only molecules have scaffolds; graphs are split at random")
+        return cls(method or ("scaffold" if of_molecules else "random"))
 
     @property
     def keys(self) -> list[Key]:
@@ -43,28 +48,42 @@ class Split:
         key = _KEYS.get(self.method, identity)
         return [key] if key else []
 
-    def assign(self, molecules: Molecules, labelled: NDArray[np.bool_], seed: int) -> Ints:
-        """Each graph's part."""
+    def assign(
+        self, samples: Samples, targets: Sequence[Target], labels: Floats, seed: int
+    ) -> Ints:
+        """Each sample's part."""
+        labelled = np.any(~np.isnan(labels), axis=1)
+        keys = next(iter(samples.keys.values()), None)
         if self.method == "none":
-            return np.full(len(labelled), TRAIN)
-        (keys,) = molecules.keys.values()
-        if self.column is None:
+            return np.full(len(labels), TRAIN)
+        if self.column is not None:
+            parts = _read_parts(samples, self.column)
+            if keys is not None:
+                _warn_of_overlap(keys, parts)
+        elif keys is not None:
             parts = split_groups(keys, labelled, seed)
+        elif samples.node_level and len(samples.graphs) >= FEW_GRAPHS:
+            owners = samples.graph_of_sample
+            has_label = np.bincount(owners, labelled, len(samples.graphs)) > 0
+            parts = split_strata(np.where(has_label, 0, np.nan), seed)[owners]
         else:
-            parts = _read_parts(molecules, self.column)
-            _warn_of_overlap(keys, parts)
+            classes = [c for t, c in zip(targets, labels.T, strict=True) if t.task != "regression"]
+            strata = np.nan_to_num(classes[0], nan=-1) if classes else 0
+            parts = split_strata(np.where(labelled, strata, np.nan), seed)
         if not labelled[parts == VAL].any():
             hint = "; --split random may give some" if self.method == "scaffold" else ""
-            log.warning("there are no validation molecules, so the last epoch is kept%s", hint)
+            log.warning(
+                "there are no validation %ss, so the last epoch is kept%s", samples.noun, hint
+            )
         return parts
 
 
-def _read_parts(molecules: Molecules, column: str) -> Ints:
-    cells = molecules.cells(column)
-    for graph, cell in enumerate(cells):
+def _read_parts(samples: Samples, column: str) -> Ints:
+    cells = samples.cells(column)
+    for sample, cell in enumerate(cells):
         if cell.casefold() not in _SPELLINGS:
             raise HopcutError(
-                f"{molecules.where(graph)}: the column {column!r} must say "
+                f"{samples.where(sample)}: the column {column!r} must say "
                 f"{listing(PARTS, 'or')}, not {cell!r}"
             )
     return np.array([_SPELLINGS[cell.casefold()] for cell in cells])

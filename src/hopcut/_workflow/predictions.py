@@ -11,25 +11,25 @@ import pandas as pd
 from hopcut._graphs.arrays import Floats, Ints
 from hopcut._training.splits import PARTS
 from hopcut._training.targets import Target
-from hopcut._workflow.molecules import Molecules
+from hopcut._workflow.samples import Samples
 
 log = logging.getLogger("hopcut")
 
 
 def prediction_table(
-    molecules: Molecules,
+    samples: Samples,
     targets: Sequence[Target],
     predictions: Sequence[Floats],
     parts: Ints | None = None,
 ) -> pd.DataFrame:
     """One row for each row of the input. ``parts`` adds the column ``split``."""
-    table = molecules.table
-    per_graph = [] if parts is None else [("split", np.array(PARTS)[parts])]
+    table = samples.table
+    per_sample = [] if parts is None else [("split", np.array(PARTS)[parts])]
     for target, predicted in zip(targets, predictions, strict=True):
-        per_graph += _columns(target, predicted)
+        per_sample += _columns(target, predicted)
     rows = range(len(table))
-    ours = [(name, pd.Series(values, molecules.rows).reindex(rows)) for name, values in per_graph]
-    ours.append(("error", pd.Series(molecules.errors, dtype=str)))
+    ours = [(name, pd.Series(values, samples.rows).reindex(rows)) for name, values in per_sample]
+    ours.append(("error", pd.Series(samples.errors, dtype=str)))
     added: dict[str, Any] = {}
     for name, values in ours:
         added[_free_name(name, {*table.names, *added})] = values.array

@@ -1,33 +1,51 @@
-"""From whatever a user hands over to a table and its column of SMILES."""
+"""From whatever a user hands over to graphs, or to a table and its column of SMILES."""
 
 import os
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from hopcut._chem.smiles import is_molecule
 from hopcut._errors import HopcutError, listing
-from hopcut._io.delimited import SAMPLE_ROWS, read_table
+from hopcut._io.delimited import SAMPLE_ROWS
+from hopcut._io.graph6 import graph6_column
+from hopcut._io.graph_files import read_data
+from hopcut._io.graph_objects import graph_objects, is_graph
+from hopcut._io.graph_set import GraphSet
 from hopcut._io.layout import Landmarks
 from hopcut._io.table import Table
 
-Source = str | os.PathLike[str] | pd.DataFrame | Iterable[str]
+Source = str | os.PathLike[str] | pd.DataFrame | Iterable[Any]
+"""A path, a DataFrame, or one or many SMILES, NetworkX graphs or PyG ``Data``"""
 
 
-def open_table(data: Source, smiles_column: str | None) -> Table:
+def open_data(data: Source, smiles_column: str | None) -> Table | GraphSet:
+    opened = _open(data, smiles_column)
+    if smiles_column is not None and isinstance(opened, GraphSet):
+        raise HopcutError(f"--smiles-column would have no effect: {opened.source} holds graphs")
+    return opened
+
+
+def _open(data: Source, smiles_column: str | None) -> Table | GraphSet:
     if isinstance(data, pd.DataFrame):
-        return Table(data)
-    if isinstance(data, pd.Series):
+        table = Table(data)
+        return graph6_column(table) if table.matches("graph6") and not smiles_column else table
+    if isinstance(data, pd.Series) and not any(map(is_graph, data[:1])):
         return Table(data.to_frame("smiles"))
     if isinstance(data, str) and not Path(data[:255]).exists() and is_molecule(data):
         data = [data]
     if isinstance(data, str | os.PathLike):
-        return read_table(Path(data).expanduser(), Landmarks(is_molecule, smiles_column))
+        return read_data(Path(data).expanduser(), Landmarks(is_molecule, smiles_column))
     if isinstance(data, dict) or not isinstance(data, Iterable):
-        raise HopcutError(f"data must be a path, a DataFrame or SMILES, not {type(data).__name__}")
-    return Table(pd.DataFrame({"smiles": pd.Series(list(data), dtype=object)}))
+        kind = type(data).__name__
+        raise HopcutError(f"data must be a path, a DataFrame, SMILES or graphs, not {kind}")
+    items = [data] if is_graph(data) else list(data)
+    if any(map(is_graph, items)):
+        return graph_objects(items)
+    return Table(pd.DataFrame({"smiles": pd.Series(items, dtype=object)}))
 
 
 def find_smiles_column(table: Table, chosen: str | None, trained_on: str | None = None) -> str:

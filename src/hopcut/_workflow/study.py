@@ -1,4 +1,4 @@
-"""A table made ready to learn from: molecules, labels and parts."""
+"""Data made ready to learn from: samples, labels and parts."""
 
 import hashlib
 import logging
@@ -19,69 +19,81 @@ from hopcut._training.splits import TEST, TRAIN, VAL
 from hopcut._training.targets import Target
 from hopcut._workflow.description import Description
 from hopcut._workflow.labels import read_labels
-from hopcut._workflow.molecules import Molecules
 from hopcut._workflow.parts import Split
-from hopcut._workflow.tasks import choose_targets
+from hopcut._workflow.samples import Samples
+from hopcut._workflow.sources import Source, find_smiles_column, open_data
+from hopcut._workflow.tasks import choose_targets, is_node_level
 
 log = logging.getLogger("hopcut")
 
 
 @dataclass(frozen=True)
 class Study:
-    molecules: Molecules
+    samples: Samples
     targets: list[Target]
     labels: Floats
-    """``[graphs, targets]``"""
+    """``[samples, targets]``"""
     split: Split
     parts: Ints
-    """``[graphs]``"""
+    """``[samples]``"""
 
     @classmethod
     def of(
         cls,
-        table: Table,
-        smiles_column: str,
+        data: Source,
+        smiles_column: str | None,
         targets: Sequence[str],
         tasks: Sequence[str],
-        split: Split,
+        method: str | None,
+        split_column: str | None,
         seed: int,
         progress: bool,
     ) -> Self:
-        # A misspelt column is reported before the molecules are read, which can take minutes.
-        for name in [*targets, *filter(None, [split.column])]:
-            table.find(name)
-        molecules = Molecules.read(table, smiles_column, progress, split.keys)
-        if not len(molecules.graphs):
-            raise HopcutError(f"{table.source} has no readable molecule in {smiles_column!r}")
-        chosen = choose_targets(molecules, targets, tasks, split.column)
-        labels = read_labels(molecules, chosen)
-        parts = split.assign(molecules, ~np.isnan(labels).all(1), seed)
-        study = cls(molecules, chosen, labels, split, parts)
+        opened = open_data(data, smiles_column)
+        if isinstance(opened, Table):
+            split = Split.choose(method, split_column, of_molecules=True)
+            column = find_smiles_column(opened, smiles_column)
+            # A misspelt column is reported before the molecules are read, which can take minutes.
+            for name in [*targets, *filter(None, [split.column])]:
+                opened.find(name)
+            samples = Samples.of_molecules(opened, column, progress, split.keys)
+            if not len(samples.graphs):
+                raise HopcutError(f"{opened.source} has no readable molecule in {column!r}")
+        else:
+            own = None if method else opened.split_column
+            split = Split.choose(method, split_column or own, of_molecules=False)
+            samples = Samples.of_graphs(opened, is_node_level(opened, targets))
+        chosen = choose_targets(samples, targets, tasks, split.column)
+        labels = read_labels(samples, chosen)
+        return cls(samples, chosen, labels, split, split.assign(samples, chosen, labels, seed))
+
+    def announce(self) -> None:
+        train, val, test = (len(self.labelled(part)) for part in (TRAIN, VAL, TEST))
         log.info(
-            "%d molecules for training, %d for validation and %d for testing (split: %s)",
-            *(len(study.labelled(part)) for part in (TRAIN, VAL, TEST)), split.method,
+            "%d %ss for training, %d for validation and %d for testing (split: %s)",
+            train, self.samples.noun, val, test, self.split.method,
         )  # fmt: skip
-        return study
 
     def labelled(self, part: int) -> Ints:
-        """The graphs of a part that have any label."""
+        """The samples of a part that have any label."""
         return np.flatnonzero((self.parts == part) & ~np.isnan(self.labels).all(1))
 
     def describe(self, network: NetworkSettings, training: TrainingSettings) -> Description:
-        """The model to be trained. Its scaling and vocabularies come from the training part alone."""
-        graphs, train = self.molecules.graphs, self.labelled(TRAIN)
+        """The model to be trained. Scaling and vocabularies come from the training part alone."""
+        graphs, train = self.samples.graphs, self.labelled(TRAIN)
         columns = list(zip(self.targets, self.labels[train].T, strict=True))
         for target, labels in columns:
             if np.isnan(labels).all():
                 raise HopcutError(f"{target.name!r} has no label in the training part")
-        seen = graphs.take(graphs.select(train))
+        seen = graphs.take(graphs.select(np.unique(self.samples.graph_of_sample[train])))
         return Description(
             network=network,
             training=training,
             targets=tuple(target.scaled_to(labels) for target, labels in columns),
             nodes=Vocabulary.of(seen.nodes),
             edges=Vocabulary.of(seen.edges),
-            smiles_column=self.molecules.smiles_column,
+            node_level=self.samples.node_level,
+            smiles_column=self.samples.smiles_column,
             rdkit_version=RDKIT_VERSION,
             split=self.split.method,
             data_digest=self._digest(),
@@ -91,13 +103,13 @@ class Study:
     def parts_to_write(self) -> Ints | None:
         """The parts, unless the table says them already in a column ``split``."""
         column = self.split.column
-        return None if column and self.molecules.table.find(column) == "split" else self.parts
+        return None if column and self.samples.table.find(column) == "split" else self.parts
 
     def _digest(self) -> str:
-        graphs, digest = self.molecules.graphs, hashlib.sha256()
+        graphs, digest = self.samples.graphs, hashlib.sha256()
         for array in (
             graphs.node_starts, graphs.edge_starts, graphs.neighbours, graphs.nodes.types,
-            graphs.edges.types, self.labels, self.parts,
+            graphs.edges.types, graphs.nodes.values, graphs.edges.values, self.labels, self.parts,
         ):  # fmt: skip
             digest.update(array.tobytes())
         return digest.hexdigest()

@@ -9,11 +9,13 @@ from typing import get_args
 import numpy as np
 
 from hopcut._errors import HopcutError, listing, unknown_name
+from hopcut._io.graph_set import GraphSet
 from hopcut._io.numbers import is_number
+from hopcut._io.table import Table
 from hopcut._training.splits import PARTS
 from hopcut._training.targets import Target, Task
 from hopcut._workflow.labels import class_name, is_label, read_numbers
-from hopcut._workflow.molecules import Molecules
+from hopcut._workflow.samples import Samples
 
 log = logging.getLogger("hopcut")
 
@@ -23,18 +25,19 @@ MAX_INFERRED_CLASSES = 20
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(c?id|idx|index|no|nr|num|number|row|unnamed)($|[\W_]))|I[Dd]$|^#?$"
 )
+_Y_NAME = re.compile(r"(node_)?y(_\d+)?")
 _NEGATIVE = re.compile(
     r"(in|un|non|not|no)[ _-]?.*|f|false|n|neg.*|low|decoy|fail.*|.*-", re.IGNORECASE
 )
 
 
 def choose_targets(
-    molecules: Molecules, names: Sequence[str], tasks: Sequence[str], split_column: str | None
+    samples: Samples, names: Sequence[str], tasks: Sequence[str], split_column: str | None
 ) -> list[Target]:
     """``tasks`` is empty, has one task for all targets, or has one for each."""
-    table = molecules.table
-    reserved = [molecules.smiles_column, *([table.find(split_column)] if split_column else [])]
-    names = [table.find(name) for name in names] or [_only_candidate(molecules, reserved)]
+    table = samples.table
+    reserved = [*samples.input_columns, *([table.find(split_column)] if split_column else [])]
+    names = [table.find(name) for name in names] or _default_targets(samples, reserved)
     for name, count in Counter([*reserved, *names]).items():
         if count > 1:
             raise HopcutError(f"the column {name!r} is used twice; each can have only one role")
@@ -43,13 +46,34 @@ def choose_targets(
     for task in tasks:
         if task not in get_args(Task):
             raise unknown_name("task", task, get_args(Task))
-    each = [*tasks] * len(names) if len(tasks) == 1 else tasks or [None] * len(names)
-    return [_target(molecules, name, task) for name, task in zip(names, each, strict=True)]
+    each = [*tasks] * len(names) if len(tasks) == 1 else tasks or [""] * len(names)
+    return [_target(samples, name, task) for name, task in zip(names, each, strict=True)]
 
 
-def _only_candidate(molecules: Molecules, reserved: list[str]) -> str:
-    table = molecules.table
-    labels = {name: _labels(molecules, name) for name in table.names if name not in reserved}
+def is_node_level(found: GraphSet, names: Sequence[str]) -> bool:
+    """Whether the targets, named or not, are columns of the nodes."""
+    graphs, nodes = Table(found.per_graph), Table(found.per_node)
+    if not names:
+        return not any(map(_Y_NAME.fullmatch, graphs.names)) and bool(nodes.names)
+    for name in names:
+        if not graphs.matches(name) and not nodes.matches(name):
+            missing = unknown_name("column", name, [*graphs.names, *nodes.names])
+            raise HopcutError(f"{found.source} has {missing}")
+    levels = {not graphs.matches(name) for name in names}
+    if len(levels) > 1:
+        raise HopcutError("one model predicts either for graphs or for nodes, not for both")
+    return levels.pop()
+
+
+def _default_targets(samples: Samples, reserved: list[str]) -> list[str]:
+    if samples.smiles_column is None and (ys := [*filter(_Y_NAME.fullmatch, samples.table.names)]):
+        return ys
+    return [_only_candidate(samples, reserved)]
+
+
+def _only_candidate(samples: Samples, reserved: list[str]) -> str:
+    table = samples.table
+    labels = {name: _labels(samples, name) for name in table.names if name not in reserved}
     found = [name for name, cells in labels.items() if _is_numeric(cells) or _is_classes(cells)]
     if len(found) == 1 and not _is_identifier(found[0], labels[found[0]]):
         log.info("the target is %r, the only column of measurements", found[0])
@@ -62,8 +86,8 @@ def _only_candidate(molecules: Molecules, reserved: list[str]) -> str:
     )
 
 
-def _labels(molecules: Molecules, column: str) -> list[str]:
-    cells = molecules.cells(column)
+def _labels(samples: Samples, column: str) -> list[str]:
+    cells = samples.cells(column)
     signs = ["+"] if "+" in cells else []
     return [cell for cell in cells if is_label(cell, signs)]
 
@@ -94,17 +118,19 @@ def _is_identifier(name: str, cells: list[str]) -> bool:
     return bool(_ID_NAME.search(name)) or (counts_up and len(set(cells)) == len(cells))
 
 
-def _target(molecules: Molecules, name: str, task: str | None) -> Target:
-    cells = _labels(molecules, name)
+def _target(samples: Samples, name: str, task: str) -> Target:
+    cells = _labels(samples, name)
     if not cells:
-        raise HopcutError(f"the column {name!r} has no label beside a readable molecule")
+        raise HopcutError(f"the column {name!r} has no label beside a readable {samples.noun}")
     classes = _classes(cells)
+    if not task and samples.y_is_class and name == "y":
+        task = "multiclass" if len(classes) > 2 else "binary"
     task = task or _infer_task(name, cells, classes)
     if task == "regression":
         return Target(name=name, task="regression")
     if _is_numeric(cells):
         value_of = dict(
-            zip(map(class_name, molecules.cells(name)), read_numbers(molecules, name), strict=True)
+            zip(map(class_name, samples.cells(name)), read_numbers(samples, name), strict=True)
         )
         classes.sort(key=value_of.__getitem__)
     else:

@@ -16,19 +16,20 @@ from hopcut._settings.choices import choose_settings, merge_choices
 from hopcut._training.checkpoint import Checkpoint
 from hopcut._training.hardware import find_device, thread_budget
 from hopcut._training.inference import network_outputs
-from hopcut._training.loop import Problem, Trainer, best_epoch, seeded
+from hopcut._training.loop import Trainer, best_epoch, seeded
 from hopcut._training.loss import Loss
 from hopcut._training.metrics import score
+from hopcut._training.problem import Problem
 from hopcut._training.splits import PARTS, TEST, TRAIN, VAL
 from hopcut._training.targets import decode, standardise
 from hopcut._workflow.description import Description
 from hopcut._workflow.folder import HISTORY, METRICS, PREDICTIONS, Contents
 from hopcut._workflow.model import Model
-from hopcut._workflow.parts import Split
 from hopcut._workflow.predictions import prediction_table
 from hopcut._workflow.progress import progress_bar
 from hopcut._workflow.run_folder import RunFolder, history_text
-from hopcut._workflow.sources import Source, find_smiles_column, open_table
+from hopcut._workflow.sizes import affordable
+from hopcut._workflow.sources import Source
 from hopcut._workflow.study import Study
 
 log = logging.getLogger("hopcut")
@@ -55,27 +56,28 @@ def train(
     device: str = "cpu",
     progress: bool = True,
 ) -> Model:
-    """Train on a file or DataFrame of SMILES and measurements.
+    """Train on a file or DataFrame of SMILES and measurements, or on graphs with labels.
 
     The arguments are the options of ``hopcut train``, with ``settings`` for ``--set``. With
     ``output`` the model is saved in that folder, as is a checkpoint after each epoch.
     """
     named = {"model": model, "epochs": epochs, "batch_size": batch_size, "seed": seed}
-    network, training = choose_settings(merge_choices([*named.items(), *(settings or {}).items()]))
+    chosen = merge_choices([*named.items(), *(settings or {}).items()])
+    network, training = choose_settings(chosen)
     if ensemble not in {None, 1}:
         raise HopcutError(f"ensemble must be 1, not {ensemble}: a model is one network")
     if output is None and (resume or overwrite):
         raise HopcutError("resume and overwrite would have no effect without an output folder")
     folder = None if output is None else RunFolder(Path(output).expanduser(), resume, overwrite)
-    division, hardware = Split.choose(split, split_column), find_device(device)
+    hardware = find_device(device)
 
     with thread_budget(threads):
-        table = open_table(data, smiles_column)
-        column = find_smiles_column(table, smiles_column)
         study = Study.of(
-            table, column, _several(targets), _several(task), division, training.seed, progress
-        )
-        description = study.describe(network, training)
+            data, smiles_column, _several(targets), _several(task),
+            split, split_column, training.seed, progress,
+        )  # fmt: skip
+        description = study.describe(affordable(network, study.samples, chosen), training)
+        study.announce()
         earlier = folder.earlier_work(description) if folder else None
         if isinstance(earlier, Contents):
             return Model(earlier, hardware)
@@ -96,11 +98,12 @@ def _trainer(
 ) -> Trainer:
     targets, settings = description.targets, description.training
     problem = Problem(
-        description.structure(study.molecules.graphs, torch.get_num_threads()),
+        description.structure(study.samples.graphs, torch.get_num_threads()),
         standardise(targets, study.labels),
         Loss(targets, settings.regression_loss),
         study.labelled(TRAIN),
         study.labelled(VAL),
+        description.node_level,
     )
     with seeded(settings.seed, 0, device):
         trainer = Trainer(description.new_network().to(device), problem, settings)
@@ -127,13 +130,11 @@ def _results(study: Study, description: Description, trainer: Trainer) -> Conten
     predictions = decode(targets, network_outputs(network, data, np.arange(len(data))))
     metrics: dict[str, Any] = {}
     for part in (VAL, TEST):
-        graphs = study.labelled(part)
-        metrics[PARTS[part]] = score(
-            targets, [p[graphs] for p in predictions], study.labels[graphs]
-        )
+        kept = study.labelled(part)
+        metrics[PARTS[part]] = score(targets, [p[kept] for p in predictions], study.labels[kept])
     metrics["parameters"] = network.parameter_count
     metrics["best_epoch"] = best_epoch(trainer.history).epoch
-    table = prediction_table(study.molecules, targets, predictions, study.parts_to_write)
+    table = prediction_table(study.samples, targets, predictions, study.parts_to_write)
     records = {
         METRICS: json.dumps(metrics, indent=1, ensure_ascii=False) + "\n",
         HISTORY: history_text(trainer.history),

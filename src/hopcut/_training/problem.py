@@ -1,0 +1,41 @@
+"""What there is to learn from. A sample is a graph, or at node level a node."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hopcut._graphs.arrays import Ints, spans
+from hopcut._structure.structured import StructuredGraphs
+from hopcut._training.loss import Loss
+
+
+@dataclass(frozen=True)
+class Part:
+    graphs: Ints
+    """Those that hold one of the part's samples"""
+    labels: Tensor
+    """``[samples, targets]``, NaN outside the part"""
+    sample_starts: Ints
+    """``[graphs + 1]``"""
+
+    def labels_of(self, graphs: Ints) -> Tensor:
+        return self.labels[spans(self.sample_starts[graphs], self.sample_starts[graphs + 1])]
+
+
+@dataclass(frozen=True)
+class Problem:
+    data: StructuredGraphs
+    labels: Tensor
+    """Standardised, ``[samples, targets]``"""
+    loss: Loss
+    train: Ints
+    val: Ints
+    node_level: bool = False
+
+    def part(self, samples: Ints) -> Part:
+        starts = self.data.graphs.node_starts if self.node_level else np.arange(len(self.data) + 1)
+        labels = torch.full_like(self.labels, torch.nan)
+        labels[samples] = self.labels[samples]
+        return Part(np.unique(np.searchsorted(starts, samples, "right") - 1), labels, starts)
