@@ -2,7 +2,9 @@
 
 import networkx as nx
 import numpy as np
+import torch
 from hypothesis import strategies as st
+from torch_geometric.data import Data
 
 from hopcut._graphs.graphs import Attributes, Graphs
 
@@ -74,3 +76,16 @@ def collect(graphs):
         Attributes.of(len(nodes), np.reshape(nodes, (-1, 1))),
         Attributes.of(len(edges), edges[:, 2:]),
     )
+
+
+def as_data(graph):
+    edges = [(u, v, kind) for u, v, kind in graph.to_directed().edges(data="type", default=0)]
+    edges = torch.tensor(edges, dtype=torch.long).view(-1, 3)
+    types = [graph.nodes[v].get("type", 0) for v in range(len(graph))]
+    x = torch.tensor(types, dtype=torch.long)[:, None]
+    return Data(x, edges[:, :2].T.contiguous(), edges[:, 2])
+
+
+def skip_link_graphs():
+    """One of each of CSL's ten classes."""
+    return [nx.circulant_graph(41, [1, skip]) for skip in (2, 3, 4, 5, 6, 9, 11, 12, 13, 16)]

@@ -1,0 +1,1 @@
+"""The adapter between PyG's ``Data`` and the networks."""

@@ -1,0 +1,94 @@
+"""Whole networks that take PyG batches."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from hopcut._errors import HopcutError
+from hopcut._nn.batch import Batch
+from hopcut._nn.build import build_network
+from hopcut._nn.network import Network
+from hopcut._nn.sagnn_network import SAGNNetwork
+from hopcut._pyg.adapter import Adapter, vocabulary
+
+
+class _OnData(nn.Module):
+    def __init__(self, adapter: Adapter, network: Network) -> None:
+        super().__init__()
+        self._adapter, self._network = adapter, network
+
+    def forward(self, data: Any) -> Tensor:
+        out: Tensor = self._network(self._adapter.batch(data, self._network.device))
+        return out
+
+
+def build_model(
+    name: str,
+    in_channels: int = 0,
+    out_channels: int = 1,
+    *,
+    edge_channels: int = 0,
+    node_types: Sequence[int] = (),
+    edge_types: Sequence[int] = (),
+    node_level: bool = False,
+    **settings: Any,
+) -> nn.Module:
+    """A named network, from a ``Data`` or ``Batch`` to ``[graphs or nodes, out_channels]``.
+
+    ``in_channels`` and ``edge_channels`` are the widths of ``x`` and ``edge_attr``. If those hold
+    categories instead, ``node_types`` and ``edge_types`` give each column's number of types. With
+    neither, the attribute is not read. ``settings`` are those of docs/settings.md.
+    """
+    nodes = vocabulary(in_channels, node_types, "node")
+    edges = vocabulary(edge_channels, edge_types, "edge")
+    adapter = Adapter.choose(settings | {"model": name}, nodes, edges)
+    return _OnData(adapter, build_network(adapter.settings, nodes, edges, out_channels, node_level))
+
+
+class SAGNN(_OnData):
+    """SAGNN's two channels around any PyG convolution; otherwise as ``build_model("sagin")``.
+
+    ``conv(width)`` must return a new layer from ``[nodes, width]`` to the same. With edge features
+    the layer also gets ``edge_attr``, embedded as ``[edges, width]``.
+    """
+
+    def __init__(
+        self,
+        conv: Callable[[int], nn.Module],
+        in_channels: int = 0,
+        out_channels: int = 1,
+        *,
+        edge_channels: int = 0,
+        node_types: Sequence[int] = (),
+        edge_types: Sequence[int] = (),
+        node_level: bool = False,
+        **settings: Any,
+    ) -> None:
+        if isinstance(conv, nn.Module):
+            raise HopcutError("conv must make a layer, as in lambda width: GCNConv(width, width)")
+        nodes = vocabulary(in_channels, node_types, "node")
+        edges = vocabulary(edge_channels, edge_types, "edge")
+        adapter = Adapter.choose(settings | {"model": "sagin"}, nodes, edges)
+
+        def layer(width: int) -> nn.Module:
+            return _StockLayer(conv(width), bool(edge_channels or edge_types))
+
+        network = SAGNNetwork(adapter.settings, nodes, edges, out_channels, node_level, layer)
+        super().__init__(adapter, network)
+
+
+class _StockLayer(nn.Module):
+    def __init__(self, conv: nn.Module, with_edges: bool) -> None:
+        super().__init__()
+        if with_edges and "edge_attr" not in inspect.signature(conv.forward).parameters:
+            raise HopcutError(f"{type(conv).__name__} takes no edge_attr; leave out edge features")
+        self.conv, self.with_edges = conv, with_edges
+
+    def forward(self, h: Tensor, table: Tensor, batch: Batch) -> Tensor:
+        pairs = batch.pairs
+        edges = {"edge_attr": table.index_select(0, pairs.codes)} if self.with_edges else {}
+        out: Tensor = self.conv(h, torch.stack([pairs.sources.long(), pairs.targets()]), **edges)
+        return out
