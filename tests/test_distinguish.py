@@ -77,7 +77,7 @@ def test_pairs_of_brec(name, settings, expected):
 @pytest.mark.parametrize("name", METHODS)
 def test_a_relabelled_copy_is_never_told_from_its_original(name, rng):
     graphs = [*assorted(rng), rook(), *skip_link_graphs()]
-    pairs = [one for graph in graphs for one in (graph, relabelled(graph, rng)[0])]
+    pairs = [as_data(one) for graph in graphs for one in (graph, relabelled(graph, rng)[0])]
     assert compare_pairs(pairs, method(name))["distinguished"] == 0
     spellings = survey(DATA / "same-molecule.csv", method(name))
     assert (spellings["classes"], spellings["collisions"]) == (6, [])

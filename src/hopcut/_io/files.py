@@ -10,8 +10,9 @@ import charset_normalizer
 
 from hopcut._errors import HopcutError, near_matches
 
-# What spreadsheets save. Among all code pages, a lone "µ" in a header would be a coin toss.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# What spreadsheets save. Among all code pages, a lone "µ" in a header would be a coin toss, and
+# without its byte order mark UTF-16 would be found in plain graph6.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def missing_path(what: str, path: Path) -> HopcutError:

@@ -69,20 +69,18 @@ class HopcutNetwork(Network):
         self.layers = nn.ModuleList(
             FilterLayer(width, settings.dropout) for _ in range(settings.layers)
         )
-        self.norm = nn.LayerNorm(width)
         self.pooling = None if node_level else Pooling(settings.pooling, width)
         self.size = RunningMean() if settings.pooling == "sum" and not node_level else None
         self.head = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, outputs))
 
     def node_vectors(self, batch: Batch) -> Tensor:
-        h = sum((part(batch) for part in self.structure), self.encoder(batch.nodes))
+        h: Tensor = sum((part(batch) for part in self.structure), self.encoder(batch.nodes))
         pair_vectors = self.pairs(batch)
         for layer in self.layers:
             h = layer(h, pair_vectors, batch)
-        out: Tensor = self.norm(h)
-        if self.size is None:
-            return out
-        return out / self.size(max(1, len(h) / batch.graph_count))
+        if self.size is not None:
+            h = h / self.size(max(1, len(h) / batch.graph_count))
+        return h
 
     def hidden_parts(self) -> list[nn.Module | None]:
         return [self.layers]

@@ -1,6 +1,7 @@
 """The aggregations that layers call. Each runs a kernel where there is one, else the reference."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -19,8 +20,7 @@ def hop_sums(states: Tensor, table: Tensor, pairs: Pairs, scale: Tensor | None =
         return reference.hop_sums(states, table, pairs, scale)
     if scale is None:
         scale = states.new_ones(states.shape[:2])
-    out: Tensor = cpu.HopSums.apply(pairs, scale, states, table)
-    return out
+    return _run(cpu.HopSums.apply, pairs, scale, states, table)
 
 
 def mixed_hop_sums(
@@ -38,8 +38,7 @@ def mixed_hop_sums(
     """
     if not _has_kernel(table, weights, extra, *states):
         return reference.mixed_hop_sums(states, table, pairs, weights, extra, extra_index)
-    out: Tensor = cpu.MixedHopSums.apply(pairs, extra_index, table, weights, extra, *states)
-    return out
+    return _run(cpu.MixedHopSums.apply, pairs, extra_index, table, weights, extra, *states)
 
 
 def filtered_sums(state: Tensor, table: Tensor, pairs: Pairs) -> Tensor:
@@ -55,8 +54,14 @@ def rectified_sums(state: Tensor, table: Tensor, pairs: Pairs) -> Tensor:
 def _pair_sums(state: Tensor, table: Tensor, pairs: Pairs, multiply: bool) -> Tensor:
     if not _has_kernel(state, table):
         return reference.pair_sums(state, table, pairs, multiply)
-    out: Tensor = cpu.PairSums.apply(pairs, multiply, state, table)
-    return out
+    return _run(cpu.PairSums.apply, pairs, multiply, state, table)
+
+
+def _run(kernel: Callable[..., Tensor], *arguments: Any) -> Tensor:
+    # torch.compile cannot trace numba. As a decorator, `disable` would slow every start-up.
+    if torch.compiler.is_compiling():
+        kernel = torch.compiler.disable(kernel)
+    return kernel(*arguments)
 
 
 def _has_kernel(*tensors: Tensor) -> bool:

@@ -116,7 +116,7 @@ def survey(
         raise HopcutError("--task would have no effect without --target")
     samples = _read(data, smiles_column, targets, nodes)
     chosen = choose_targets(samples, targets, tasks, None) if targets else []
-    labels = read_labels(samples, chosen).T if chosen else np.empty(0)
+    labels = list(read_labels(samples, chosen).T) if chosen else []
     colouring = method.colour(samples, threads)
     classes = class_numbers(colouring.nodes if nodes else colouring.graphs)
     result: dict[str, Any] = {"graphs": len(samples.graphs), "classes": len(set(classes.tolist()))}

@@ -32,6 +32,6 @@ def without_oversized(samples: Samples, settings: NetworkSettings) -> Samples:
     return samples.without(
         {
             excess.graph: f"{excess.problem}; for such graphs, {excess.remedy} in training"
-            for excess in find_excesses(samples.graphs, settings)
+            for excess in reversed(list(find_excesses(samples.graphs, settings)))  # the first stays
         }
     )
