@@ -24,7 +24,7 @@ from hopcut._training.problem import Problem
 from hopcut._training.targets import Target
 
 HOPS, LAYERS, WIDTH, BATCH = 8, 8, 104, 64
-SETTINGS = NetworkSettings.choose(model="kp-gin+", hops=HOPS, layers=LAYERS, width=WIDTH)
+SETTINGS = NetworkSettings.choose(model="kp-gin+", hops=HOPS, layers=LAYERS, width=WIDTH, max_peripheral_pairs=50)
 
 
 def _encoded(graphs: Graphs) -> tuple[Graphs, Vocabulary, Vocabulary]:

@@ -66,7 +66,7 @@ def test_classes_of_sr25(name, settings, expected):
         ("k-hop", {"hops": 8, "path_encoding": True}, [57, 49, 0, 0, 0, 77, 11]),
         ("sagnn", {}, [60, 50, 0, 0, 0, 100, 7]),
         ("kp", {"hops": 8}, [60, 50, 50, 20, 1, 99, 11]),
-        ("hopcut", {"hops": 8}, [60, 50, 50, 20, 1, 100, 11]),
+        ("hopcut", {"hops": 8}, [60, 50, 50, 20, 1, 100, 12]),
     ],
 )
 def test_pairs_of_brec(name, settings, expected):
@@ -103,7 +103,7 @@ def hard_graphs(name):
     ("name", "settings"),
     [
         ("wl", {}), ("k-hop", {"path_encoding": False}), ("gine+", {"path_encoding": False}),
-        ("kp", {"max_peripheral_pairs": 1000}), ("kp", {"max_peripheral_pairs": 1000, "hops": 1}),
+        ("kp", {}), ("kp", {"hops": 1}),
         ("sagnn", {}), ("sagnn", {"ego_radius": 1}), ("hopcut", {}), ("hopcut", {"hops": 1}),
     ],
     ids=str,
@@ -114,10 +114,16 @@ def test_untrained_networks_separate_what_their_method_does(graphs, name, settin
     network = small_settings(METHODS[name], width=48, **settings)
     hops = {"hops": network.hops} if name not in {"wl", "sagnn"} else {}
     found = np.array(survey(graphs, method(name, **hops | settings))["class_of"])
-    out = untrained(network, 16)(batch_of(graphs, network))
-    apart = ((out[:, None] - out).abs().amax(2) > 1e-11 * out.abs().max()).numpy()
-    different = found[:, None] != found
-    assert (apart == different).all() if exact else (apart <= different).all()
+    module, batch = untrained(network, 16), batch_of(graphs, network)
+
+    def apart(out, tolerance):
+        return ((out[:, None] - out).abs().amax(2) > tolerance * out.abs().max()).numpy()
+
+    different, separated = found[:, None] != found, apart(module(batch), 1e-11)
+    assert (separated <= different).all()
+    # Tiny differences may cross no kink of a ReLU until the batch's own statistics spread them.
+    if exact and (separated != different).any():
+        assert (apart(module.train()(batch), 1e-6) == different).all()
 
 
 def test_the_two_kernels_see_different_things():

@@ -99,7 +99,7 @@ def test_every_kind_of_edge_feature_is_read(columns, continuous, rng):
 
 
 def test_the_published_zinc_network_has_the_published_size():
-    settings = NetworkSettings.choose(model="kp-gin+", hops=8, layers=8, width=104)
+    settings = NetworkSettings.choose(model="kp-gin+", hops=8, layers=8, width=104, max_peripheral_pairs=50)
     atoms, bonds = (Vocabulary((tuple(range(size)),)) for size in (21, 3))
     # The original also has a table that it never reads, and rows for codes that never occur.
     unread, unused_codes = 36_400, (2 * 8 + 2 * 7 + 1) * 104

@@ -42,7 +42,7 @@ class NetworkSettings(BaseModel):
     peripheral_slots: int = Field(default=3, ge=1, le=64)
     max_peripheral_edges: int = Field(default=50, ge=1, le=10_000)
     peripheral_radius: int = Field(default=6, ge=1, le=64)
-    max_peripheral_pairs: int = Field(default=50, ge=1, le=10_000)
+    max_peripheral_pairs: int = Field(default=255, ge=1, le=10_000)
     global_encoding: bool = False
     global_steps: int = Field(default=20, ge=1, le=256)
     ego_encoding: bool = False
