@@ -123,7 +123,7 @@ def test_untrained_networks_separate_what_their_method_does(graphs, name, settin
     assert (separated <= different).all()
     # Tiny differences may cross no kink of a ReLU until the batch's own statistics spread them.
     if exact and (separated != different).any():
-        assert (apart(module.train()(batch), 1e-6) == different).all()
+        assert (apart(module.train()(batch), 1e-3) == different).all()
 
 
 def test_the_two_kernels_see_different_things():

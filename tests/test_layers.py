@@ -10,7 +10,7 @@ from hopcut._nn.batch import Features
 from hopcut._nn.combine import GeometricCombine, PerHopGeometricCombine
 from hopcut._nn.readout import JumpingKnowledge, Pooling
 from hopcut._structure.structured import peripheral_shape
-from tests.definitions import hop_neighbours, peripheral_row
+from tests.definitions import cut_blocks, hop_neighbours, peripheral_row, rings_at
 from tests.graphs import typed
 from tests.networks import batch_of, small_settings, untrained
 
@@ -141,3 +141,44 @@ def test_pooling(mode):
         "attention": lambda x: (module.gate(x).softmax(0) * x).sum(0),
     }[mode]  # fmt: skip
     assert_close(module(h, batch), torch.stack([pool(h[:3]), pool(h[3:]), torch.zeros(4)]))
+
+
+def test_filter_layer(rng):
+    case = Case("hopcut", rng)
+    graph, layer, inputs, h = case.graph, case.layer, case.network.pairs, case.states[-1]
+    batch = batch_of([graph], case.settings)
+    block_of = {v: block for block in cut_blocks(graph, case.settings.cut_blocks) for v in block}
+
+    def pair(v, u, k, code):
+        ring = min((length for length, on in rings_at(graph, v) if u in on), default=0)
+        mark = inputs.marks.weight[2 * ring + (u in block_of[v])]
+        return layer.filter(functional.gelu(inputs.hops.weight[k] + code + mark))
+
+    sums, value = torch.zeros_like(h), layer.value(h)
+    layer.codes = inputs.codes  # where Case.messages looks for them
+    for v in graph:
+        for k in range(HOPS):
+            for u, code in case.messages(torch.zeros_like(h), v, k).items():
+                sums[v] += pair(v, u, k, code) * value[u]
+    g = h + layer.merge(functional.gelu(sums))
+    assert_close(layer(h, inputs(batch), batch), g + layer.update(g))
+
+
+@pytest.mark.parametrize("model", ["sagin", "sapna"])
+def test_sagnn_convolutions(model, rng):
+    graph, settings = typed(nx.lollipop_graph(4, 2), rng), small_settings(model)
+    graph.add_node(6)
+    network, batch = untrained(settings), batch_of([graph], settings)
+    layer, edges, h = network.channels[0].convs[0], network.edges[0], torch.randn(7, WIDTH).double()
+
+    def update(v):
+        e = {u: edges.embedding.weight[graph[v][u]["type"]] for u in graph[v]}
+        if model == "sagin":
+            return layer.mlp(((1 + layer.epsilon) * h[v] + sum((h[u] + e[u]).relu() for u in e))[None])
+        rows = [layer.message(torch.cat([h[v], h[u], e[u]])[None]) for u in e]
+        m = torch.cat(rows) if rows else 0 * h[:1]
+        spread = (m.var(0, correction=0) + 1e-5).sqrt()
+        parts = h[v], m.mean(0), m.amin(0), m.amax(0), spread, layer.degrees.weight[len(e)]
+        return layer.update(torch.cat(parts)[None])
+
+    assert_close(layer(h, edges(batch.edge_kinds), batch), torch.cat([update(v) for v in graph]))

@@ -21,11 +21,21 @@ OPTIONS = [
     *({"jumping_knowledge": name} for name in ("last", "sum", "mean", "attention")),
     *({"pooling": name} for name in ("mean", "max", "attention")),
 ]  # fmt: skip
+ABLATIONS = [
+    *(("hopcut", {f"{name}_encoding": False}) for name in ("peripheral", "ring", "path")),
+    *((model, {f"{name}_encoding": False}) for model in ("hopcut", "sagin") for name in ("global", "ego", "cut")),
+    ("sagin", {"ego_pooling": "containing"}),
+    ("sagin", {"cut_blocks": 2}),
+    ("sagin", {"pooling": "attention"}),
+    ("hopcut", {"kernel": "gd"}),
+    ("hopcut", {"pooling": "mean"}),
+]
 CASES = [
     *((model, {}) for model in ARCHITECTURES),
     *(("kp-gin+", option) for option in OPTIONS),
     ("kp-gin", {"combine": "attention"}),
     ("kp-gcn", {"hops": 1}),
+    *ABLATIONS,
 ]
 
 
@@ -59,9 +69,9 @@ def test_kernels_and_references_train_alike_and_no_parameter_is_dead(settings, r
     assert_close(fast, gradients())
 
 
-@pytest.mark.parametrize("option", OPTIONS, ids=str)
-def test_each_option_changes_the_output(option, rng):
-    graphs, plain, changed = assorted(rng), *(small_settings("kp-gin+", **o) for o in ({}, option))
+@pytest.mark.parametrize(("model", "option"), [c for c in CASES if c[1]], ids=str)
+def test_each_option_changes_the_output(model, option, rng):
+    graphs, plain, changed = assorted(rng), *(small_settings(model, **o) for o in ({}, option))
     first, second = untrained(plain), untrained(changed)
     weights = second.state_dict()
     common = {
@@ -106,6 +116,12 @@ def test_the_published_zinc_network_has_the_published_size():
     assert (
         build_network(settings, atoms, bonds, 1).parameter_count == 499_099 - unread - unused_codes
     )
+
+
+def test_the_published_sagin_has_the_published_size():
+    settings = NetworkSettings.choose(model="sagin", width=256, layers=6)
+    network = build_network(settings, Vocabulary.plain((21,)), Vocabulary.plain((3,)), 1)
+    assert round(network.parameter_count, -4) == 2_310_000
 
 
 def test_a_type_that_training_never_saw_adds_nothing(rng):

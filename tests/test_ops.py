@@ -77,6 +77,16 @@ def test_mixed_hop_sums(batch, any_threads, width, dtype, hops):
     assert_same_with_gradients(through(aggregate), through(reference), inputs)
 
 
+@SHAPES
+@pytest.mark.parametrize("name", ["filtered_sums", "rectified_sums"])
+def test_pair_sums(batch, any_threads, width, dtype, name):
+    assert_same_with_gradients(
+        lambda x, table: getattr(aggregate, name)(x, table, batch.pairs),
+        lambda x, table: reference.pair_sums(x, table, batch.pairs, name == "filtered_sums"),
+        [torch.randn(rows, width, dtype=dtype) for rows in (len(batch.graph_of_node), CODES)],
+    )
+
+
 def test_the_reference_on_a_path_worked_by_hand():
     pairs = Batch.of(StructuredGraphs.of(collect([nx.path_graph(3)]), SETTINGS)).pairs
     x = torch.tensor([1.0, 10, 100])[None, :, None].expand(HOPS, 3, 1)
