@@ -8,11 +8,12 @@ import torch
 import typer
 
 from benchmarks import contests
+from hopcut._settings.network import NetworkSettings
 from hopcut._workflow.demo import demo_table
 from hopcut._workflow.sources import find_smiles_column, open_data
 
-# The masked formulation is so slow that a few batches must do.
-MASKED_MOLECULES = 8 * contests.BATCH
+# Two of the baselines are so slow that a few batches must do.
+FEW = 8 * contests.BATCH
 
 
 def main(
@@ -24,20 +25,23 @@ def main(
     torch.manual_seed(0)
     table = open_data(data or demo_table(), None)
     smiles = table.cells(find_smiles_column(table, None))
-    few = smiles[:MASKED_MOLECULES]
+    few = smiles[:FEW]
+    published, default = contests.SETTINGS, NetworkSettings.choose()
     rows = {
-        "`kp-gin+` epoch | PyG's 1-hop GINE": partial(contests.epoch, smiles, False),
+        "`kp-gin+` epoch | PyG's 1-hop GINE": partial(contests.epoch, smiles, published, False),
         f"The same on {len(few)} molecules | Masked pairs in PyG": partial(
-            contests.epoch, few, True
+            contests.epoch, few, published, True
         ),
+        "Default `hopcut` epoch | The same GINE": partial(contests.epoch, smiles, default, False),
         "Hop and peripheral features | RDKit's SMILES parsing": partial(contests.structure, smiles),
+        f"SAGNN's encodings of {len(few)} molecules | NetworkX": partial(contests.encodings, few),
         "`hopcut --help` | `import torch`": contests.start_up,
     }
     print(f"{len(smiles):,} molecules, {threads} thread(s), median of {rounds} rounds\n")
     print("| hopcut | Baseline | hopcut, s | Baseline, s | Ratio |\n|---|---|---|---|---|")
     for names, contest in rows.items():
         ours, theirs = contest(rounds).values()
-        print(f"| {names} | {ours:.3g} | {theirs:.3g} | {ours / theirs:.3f} |", flush=True)
+        print(f"| {names} | {ours:.3g} | {theirs:.3g} | {ours / theirs:.3g} |", flush=True)
 
 
 typer.run(main)

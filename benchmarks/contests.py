@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from functools import partial
 
+import networkx as nx
 import numpy as np
 import torch
 from rdkit import Chem
@@ -17,14 +18,18 @@ from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.build import build_network
 from hopcut._settings.network import NetworkSettings
 from hopcut._settings.training import TrainingSettings
+from hopcut._structure.encodings import find_encodings
 from hopcut._structure.structured import StructuredGraphs
 from hopcut._training.loop import Trainer
 from hopcut._training.loss import Loss
 from hopcut._training.problem import Problem
 from hopcut._training.targets import Target
+from tests import definitions
 
 HOPS, LAYERS, WIDTH, BATCH = 8, 8, 104, 64
-SETTINGS = NetworkSettings.choose(model="kp-gin+", hops=HOPS, layers=LAYERS, width=WIDTH, max_peripheral_pairs=50)
+SETTINGS = NetworkSettings.choose(
+    model="kp-gin+", hops=HOPS, layers=LAYERS, width=WIDTH, max_peripheral_pairs=50
+)
 
 
 def _encoded(graphs: Graphs) -> tuple[Graphs, Vocabulary, Vocabulary]:
@@ -33,18 +38,22 @@ def _encoded(graphs: Graphs) -> tuple[Graphs, Vocabulary, Vocabulary]:
     return encoded, nodes, edges
 
 
-def our_trainer(graphs: Graphs, labels: torch.Tensor, epochs: int) -> Trainer:
+def our_trainer(
+    graphs: Graphs, labels: torch.Tensor, epochs: int, network: NetworkSettings
+) -> Trainer:
     """The product's own loop, with its default optimiser and all its atom and bond features."""
     encoded, nodes, edges = _encoded(graphs)
     loss, everything = Loss([Target(name="y", task="regression")], "mse"), np.arange(len(graphs))
     problem = Problem(
-        StructuredGraphs.of(encoded, SETTINGS), labels, loss, everything, everything[:0]
+        StructuredGraphs.of(encoded, network), labels, loss, everything, everything[:0]
     )
     settings = TrainingSettings(epochs=epochs, batch_size=BATCH)
-    return Trainer(build_network(SETTINGS, nodes, edges, 1), problem, settings)
+    return Trainer(build_network(network, nodes, edges, 1), problem, settings)
 
 
-def epoch(smiles: list[str], masked: bool, rounds: int) -> dict[str, float]:
+def epoch(
+    smiles: list[str], network: NetworkSettings, masked: bool, rounds: int
+) -> dict[str, float]:
     graphs = molecule_graphs(map(Chem.MolFromSmiles, smiles))
     labels = torch.randn(len(graphs), 1)
     layers = [
@@ -53,7 +62,7 @@ def epoch(smiles: list[str], masked: bool, rounds: int) -> dict[str, float]:
     ]
     data = baselines.as_data(graphs, labels, HOPS if masked else 1)
     theirs = baselines.Run(baselines.Stack(layers, WIDTH), data, BATCH)
-    ours = our_trainer(graphs, labels, rounds + 1).epochs()
+    ours = our_trainer(graphs, labels, rounds + 1, network).epochs()
     return race({"hopcut": partial(next, ours), "baseline": theirs.epoch}, rounds)
 
 
@@ -66,6 +75,21 @@ def structure(smiles: list[str], rounds: int) -> dict[str, float]:
 
     ours = partial(StructuredGraphs.of, graphs, SETTINGS, torch.get_num_threads())
     return race({"hopcut": ours, "baseline": parse}, rounds)
+
+
+def encodings(smiles: list[str], rounds: int) -> dict[str, float]:
+    molecules = list(map(Chem.MolFromSmiles, smiles))
+    graphs = [nx.from_numpy_array(Chem.GetAdjacencyMatrix(molecule)) for molecule in molecules]
+    s = NetworkSettings.choose(model="sagin")
+
+    def transcription() -> None:
+        for graph in graphs:
+            definitions.return_probabilities(graph, s.global_steps)
+            definitions.ego_encoding(graph, s.ego_radius, s.ego_steps)
+            definitions.cut_encoding(graph, s.cut_blocks, s.cut_steps)
+
+    ours = partial(find_encodings, molecule_graphs(molecules), s, torch.get_num_threads())
+    return race({"hopcut": ours, "baseline": transcription}, rounds)
 
 
 def start_up(rounds: int) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """The papers' structure features, transcribed slowly and plainly for one NetworkX graph."""
 
 from collections import Counter
+from itertools import accumulate
 
 import networkx as nx
 import numpy as np
@@ -43,7 +44,7 @@ def return_probabilities(graph, steps):
     """``{node: [steps]}``"""
     adjacency = nx.to_numpy_array(graph, weight=None)
     step = adjacency / adjacency.sum(1, keepdims=True).clip(min=1)
-    diagonals = [np.linalg.matrix_power(step, power).diagonal() for power in range(1, steps + 1)]
+    diagonals = [power.diagonal() for power in accumulate([step] * steps, np.matmul)]
     return dict(zip(graph, np.transpose(diagonals), strict=True))
 
 

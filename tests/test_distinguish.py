@@ -104,7 +104,8 @@ def hard_graphs(name):
     [
         ("wl", {}), ("k-hop", {"path_encoding": False}), ("gine+", {"path_encoding": False}),
         ("kp", {}), ("kp", {"hops": 1}),
-        ("sagnn", {}), ("sagnn", {"ego_radius": 1}), ("hopcut", {}), ("hopcut", {"hops": 1}),
+        ("sagnn", {}), ("sagnn", {"ego_radius": 1, "cut_encoding": False}),
+        ("hopcut", {}), ("hopcut", {"hops": 1}),
     ],
     ids=str,
 )  # fmt: skip

@@ -174,7 +174,9 @@ def test_sagnn_convolutions(model, rng):
     def update(v):
         e = {u: edges.embedding.weight[graph[v][u]["type"]] for u in graph[v]}
         if model == "sagin":
-            return layer.mlp(((1 + layer.epsilon) * h[v] + sum((h[u] + e[u]).relu() for u in e))[None])
+            return layer.mlp(
+                ((1 + layer.epsilon) * h[v] + sum((h[u] + e[u]).relu() for u in e))[None]
+            )
         rows = [layer.message(torch.cat([h[v], h[u], e[u]])[None]) for u in e]
         m = torch.cat(rows) if rows else 0 * h[:1]
         spread = (m.var(0, correction=0) + 1e-5).sqrt()

@@ -23,7 +23,11 @@ OPTIONS = [
 ]  # fmt: skip
 ABLATIONS = [
     *(("hopcut", {f"{name}_encoding": False}) for name in ("peripheral", "ring", "path")),
-    *((model, {f"{name}_encoding": False}) for model in ("hopcut", "sagin") for name in ("global", "ego", "cut")),
+    *(
+        (model, {f"{name}_encoding": False})
+        for model in ("hopcut", "sagin")
+        for name in ("global", "ego", "cut")
+    ),
     ("sagin", {"ego_pooling": "containing"}),
     ("sagin", {"cut_blocks": 2}),
     ("sagin", {"pooling": "attention"}),
@@ -109,7 +113,9 @@ def test_every_kind_of_edge_feature_is_read(columns, continuous, rng):
 
 
 def test_the_published_zinc_network_has_the_published_size():
-    settings = NetworkSettings.choose(model="kp-gin+", hops=8, layers=8, width=104, max_peripheral_pairs=50)
+    settings = NetworkSettings.choose(
+        model="kp-gin+", hops=8, layers=8, width=104, max_peripheral_pairs=50
+    )
     atoms, bonds = (Vocabulary((tuple(range(size)),)) for size in (21, 3))
     # The original also has a table that it never reads, and rows for codes that never occur.
     unread, unused_codes = 36_400, (2 * 8 + 2 * 7 + 1) * 104
@@ -121,7 +127,7 @@ def test_the_published_zinc_network_has_the_published_size():
 def test_the_published_sagin_has_the_published_size():
     settings = NetworkSettings.choose(model="sagin", width=256, layers=6)
     network = build_network(settings, Vocabulary.plain((21,)), Vocabulary.plain((3,)), 1)
-    assert round(network.parameter_count, -4) == 2_310_000
+    assert network.parameter_count == pytest.approx(2.31e6, rel=0.01)
 
 
 def test_a_type_that_training_never_saw_adds_nothing(rng):

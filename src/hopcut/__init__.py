@@ -1,7 +1,7 @@
 """Graph neural networks that see rings, symmetry and substructure.
 
-The public interface is ``__all__`` here, in ``hopcut.nn`` and in ``hopcut.transforms``. Modules with
-a leading underscore are private.
+The public interface is ``__all__`` here, in ``hopcut.nn`` and in ``hopcut.transforms``. Modules
+with a leading underscore are private.
 """
 
 from importlib import import_module

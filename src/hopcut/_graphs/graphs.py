@@ -38,7 +38,7 @@ class Attributes:
         return Attributes(self.types[rows], self.values[rows])
 
     def distinct(self) -> tuple["Attributes", Ints]:
-        """The distinct rows, continuous values compared bit by bit, and each row's place in them."""
+        """The distinct rows, continuous values compared bit by bit, and each row's number."""
         found = DistinctRows.of(np.concatenate([self.types, self.values.view(np.int32)], axis=1))
         types, bits = map(np.ascontiguousarray, np.hsplit(found.rows, [self.types.shape[1]]))
         return Attributes(types, bits.view(np.float32)), found.index

@@ -135,7 +135,7 @@ def _attributes(rows: int, types: Any, values: Any, part: str) -> Attributes:
 
 
 def _type_code(text: str) -> int:
-    """A text's number is the same in every file. Beside texts, NumPy spells numbers as texts too."""
+    """A text's number is the same in every file. Beside texts, NumPy makes numbers texts too."""
     return int(text) if text.removeprefix("-").isdecimal() else -(zlib.crc32(text.encode()) >> 1)
 
 

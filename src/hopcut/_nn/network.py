@@ -10,7 +10,7 @@ from hopcut._nn.readout import Pooling
 
 
 class Network(nn.Module):
-    """out = head(pooling(node_vectors)), ``[graphs, outputs]``, or unpooled ``[nodes, outputs]``."""
+    """out = head(pooling(node_vectors)), ``[graphs, outputs]``; unpooled, ``[nodes, outputs]``."""
 
     pooling: Pooling | None
     head: nn.Sequential

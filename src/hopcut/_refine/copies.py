@@ -26,7 +26,7 @@ def identities(graphs: Graphs, colours: Colours) -> Colours:
         tied = order[:-1][(np.diff(colours[order]) == 0) & (np.diff(owner[order]) == 0)]
         if not len(tied):
             break
-        # After the last step all ties go by number, which still matches copies that are written alike.
+        # In the last step all ties go by number, which still matches copies written alike.
         first = tied if step == MAX_STEPS else tied[np.unique(owner[tied], return_index=True)[1]]
         ranks = nodes - graphs.node_starts[owner] if step == MAX_STEPS else np.zeros_like(nodes)
         colours[first] = blend(colours[first], ranks[first])

@@ -6,7 +6,7 @@ from hopcut._graphs.arrays import Floats, Ints
 
 
 def forced_error(classes: Ints, labels: Floats, is_quantity: bool) -> dict[str, float]:
-    """A class does best with its mean for RMSE, its median for MAE, and else its commonest label."""
+    """A class does best with its mean for RMSE, its median for MAE, else its commonest label."""
     known = pd.DataFrame({"group": classes, "label": labels}).dropna()
     if not is_quantity:
         right = known.value_counts().groupby("group").max().sum()

@@ -36,7 +36,7 @@ def ego_encoding(graphs: Graphs, radius: int, steps: int, pooling: str, exact: b
 def _ego_nets(
     root: int, edge_starts: Ints, neighbours: Ints, radius: int, position: Ints
 ) -> tuple[Ints, Ints, Ints, Ints]:
-    """The ego nets from ``root`` on, side by side: members, node_starts, edge_starts, neighbours."""
+    """Ego nets from ``root`` on, side by side: members, node_starts, edge_starts, neighbours."""
     members = np.empty(CHUNK + len(position), np.int64)
     bounds, starts = np.zeros(CHUNK + 1, np.int64), np.zeros(len(members) + 1, np.int64)
     inner = np.empty(CHUNK + len(neighbours) + 1, np.int32)

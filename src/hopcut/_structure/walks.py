@@ -84,7 +84,7 @@ def _step(
     following: Numbers,
     sums: Numbers,
 ) -> None:
-    """following = P now; sums[0] = Σ d now following; sums[1] = Σ d following². Row 2 is scratch."""
+    """following = P now; sums[0] = Σ d now following; sums[1] = Σ d following². Row 2 is spare."""
     sums[:] = 0
     for node in range(size):
         for edge in range(edge_starts[first + node], edge_starts[first + node + 1]):
