@@ -128,7 +128,7 @@ def test_untrained_networks_separate_what_their_method_does(graphs, name, settin
 
 
 def test_the_two_kernels_see_different_things():
-    """Pairs of regular graphs as in KP-GNN's figure 1, both of which peripheral subgraphs settle."""
+    """Pairs of regular graphs as in KP-GNN's figure 1. Peripheral subgraphs settle both."""
     prism, bipartite = nx.circular_ladder_graph(3), nx.complete_bipartite_graph(3, 3)
     for kernel, expected in (("gd", True), ("spd", False)):
         assert (

@@ -159,8 +159,8 @@ def test_filter_layer(rng):
     for v in graph:
         for k in range(HOPS):
             for u, code in case.messages(torch.zeros_like(h), v, k).items():
-                sums[v] += pair(v, u, k, code) * value[u]
-    g = h + layer.merge(functional.gelu(sums))
+                sums[v] += pair(v, u, k, code) * value[u] / (k + 1)
+    g = h + layer.merge(functional.gelu(value + sums))
     assert_close(layer(h, inputs(batch), batch), g + layer.update(g))
 
 

@@ -24,6 +24,8 @@ def test_the_loss_is_the_mean_over_labelled_cells():
     loss.backward()
     assert (outputs.grad != 0).int().tolist() == [[1, 0, 1, 1, 1], [0, 1, 0, 0, 0]]
     assert Loss([VALUE], "mae")(outputs[:, :1], labels[:, :1]).item() == 2
+    huber = Loss([VALUE], "huber")(torch.zeros(2, 1), torch.tensor([[2], [0.15]]))
+    assert huber.item() == pytest.approx((2 - 0.3 / 2 + 0.15**2 / (2 * 0.3)) / 2)
 
 
 def test_a_batch_without_labels_teaches_nothing():

@@ -11,9 +11,12 @@ from hopcut._nn.encoders import CodeTable
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.encodings import MARKS, encoding_columns
 
+ENCODING_GAIN = 0.1
+"""Walk probabilities all but name a molecule, so at full strength a network memorises by them"""
+
 
 class EncodingInput(nn.Module):
-    """out = MLP(BatchNorm[global, ego / |Ego|, log |Ego|, cut, log(1 + ring counts)])
+    """out = 0.1 MLP(BatchNorm[global, ego / |Ego|, log |Ego|, cut, log(1 + ring counts)])
 
     Shape: ``[nodes, width]``.
     """
@@ -36,7 +39,7 @@ class EncodingInput(nn.Module):
         if "ring" in parts:
             parts["ring"] = parts["ring"].log1p()
         out: Tensor = self.mlp(self.norm(torch.cat(list(parts.values()), dim=1)))
-        return out
+        return ENCODING_GAIN * out
 
 
 class PeripheralInput(nn.Module):

@@ -18,7 +18,8 @@ from hopcut._structure.encodings import encoding_columns
 class FilterLayer(nn.Module):
     """With r the vector of the pair (v, u), and h ``[nodes, width]``:
 
-    m(v) = Σ_k Σ_{u ∈ Q_k(v)} Linear(r) ⊙ Linear(LayerNorm(h(u)))
+    z(v) = Linear(LayerNorm(h(v)))
+    m(v) = z(v) + Σ_k Σ_{u ∈ Q_k(v)} Linear(r) ⊙ z(u) / k
     g(v) = h(v) + dropout(Linear(GELU(m(v))))
     h'(v) = g(v) + dropout(MLP(LayerNorm(g(v))))
     """
@@ -34,7 +35,8 @@ class FilterLayer(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, h: Tensor, pair_vectors: Tensor, batch: Batch) -> Tensor:
-        sums = filtered_sums(self.value(h), self.filter(pair_vectors), batch.pairs)
+        values, hop = self.value(h), batch.pair_kinds[:, :1] + 1
+        sums = values + filtered_sums(values, self.filter(pair_vectors) / hop, batch.pairs)
         h = h + self.dropout(self.merge(functional.gelu(sums)))
         out: Tensor = h + self.dropout(self.update(h))
         return out

@@ -118,7 +118,8 @@ class KPGINPlusConv(_Conv):
 class HopcutConv(_Conv):
     """One residual layer of the ``hopcut`` network, around
 
-        m(v) = Σ_k Σ_{u ∈ Q_k(v)} Linear(r) ⊙ Linear(LayerNorm(x(u) + peripheral subgraphs of u))
+        z(v) = Linear(LayerNorm(x(v) + peripheral subgraphs of v))
+        m(v) = z(v) + Σ_k Σ_{u ∈ Q_k(v)} Linear(r) ⊙ z(u) / k
 
     r encodes the pair's hop, edge or number of paths, shared ring and cut block. Called as
     ``conv(x, data)`` on graphs that ``KHop`` and ``Substructures`` have seen. Their node encodings

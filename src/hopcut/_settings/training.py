@@ -14,6 +14,6 @@ class TrainingSettings(BaseModel):
     batch_size: int = Field(default=64, ge=1)
     seed: int = Field(default=0, ge=0, lt=2**63)
     optimizer: Literal["muon", "adamw"] = "muon"
-    learning_rate: float = Field(default=0.003, gt=0)
-    weight_decay: float = Field(default=0.01, ge=0)
-    regression_loss: Literal["mse", "mae"] = "mse"
+    learning_rate: float = Field(default=0.008, gt=0)
+    weight_decay: float = Field(default=0.2, ge=0)
+    regression_loss: Literal["huber", "mse", "mae"] = "huber"

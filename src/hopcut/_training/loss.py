@@ -1,15 +1,23 @@
 """One loss over targets of mixed tasks with missing labels."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from torch import Tensor
 from torch.nn import functional
 
 from hopcut._training.targets import Target, output_starts
 
+REGRESSION_LOSSES: dict[str, Callable[..., Tensor]] = {
+    # Linear past 0.3 standard deviations, so that one wrong label cannot choose the best epoch.
+    "huber": partial(functional.smooth_l1_loss, beta=0.3),
+    "mse": functional.mse_loss,
+    "mae": functional.l1_loss,
+}
+
 
 class Loss:
-    """The mean, over labelled cells, of squared or absolute error and of cross-entropy.
+    """The mean, over labelled cells, of a regression loss and of cross-entropy.
 
     Shapes: ``outputs`` ``[rows, output columns]``, standardised ``labels`` ``[rows, targets]``.
     """
@@ -17,7 +25,7 @@ class Loss:
     def __init__(self, targets: Sequence[Target], regression_loss: str) -> None:
         starts = output_starts(targets)
         by_task: dict[str, Callable[..., Tensor]] = {
-            "regression": functional.mse_loss if regression_loss == "mse" else functional.l1_loss,
+            "regression": REGRESSION_LOSSES[regression_loss],
             "binary": functional.binary_cross_entropy_with_logits,
         }
         # All targets of one such task share a call, since a data set may have hundreds.
