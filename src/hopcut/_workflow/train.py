@@ -81,7 +81,7 @@ def train(
         earlier = folder.earlier_work(description) if folder else None
         if isinstance(earlier, Contents):
             return Model(earlier, hardware)
-        trainer = _trainer(study, description, hardware, earlier)
+        trainer = new_trainer(study, description, hardware, earlier)
         _run(trainer, description, folder, progress)
         contents = _results(study, description, trainer)
     if folder:
@@ -93,7 +93,7 @@ def _several(names: str | Sequence[str] | None) -> list[str]:
     return [names] if isinstance(names, str) else [] if names is None else [str(n) for n in names]
 
 
-def _trainer(
+def new_trainer(
     study: Study, description: Description, device: torch.device, checkpoint: Checkpoint | None
 ) -> Trainer:
     targets, settings = description.targets, description.training
