@@ -89,3 +89,10 @@ def test_the_demo_learns_and_its_last_line_is_a_command(cli, tmp_path):
     assert status == 0 and json.loads(out)["test"]["activity"]["r2"] > 0.3
     status, out, _ = cli(*err.splitlines()[-1].split()[1:])
     assert status == 0 and pd.read_csv(io.StringIO(out)).activity_pred.count() == 1017
+
+
+def test_predictions_do_not_replace_the_training_run_s_own(cli, folder):
+    record = folder / "predictions.csv"
+    before = record.read_bytes()
+    status, _, err = cli("predict", folder, DATA / "same-molecule.csv", "-o", record)
+    assert status and "training run's record" in err and record.read_bytes() == before

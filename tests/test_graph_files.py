@@ -56,6 +56,7 @@ def check(found):
         TU,
         {f"{name}.gz": text for name, text in TU.items()},
         {"train.jsonl": json.dumps(FIRST), "val.jsonl.gz": json.dumps(SECOND)},
+        {"train.jsonl.gz": json.dumps(FIRST), "valid.jsonl": json.dumps(SECOND)},
     ],
     ids=lambda files: next(iter(files)),
 )
@@ -157,3 +158,13 @@ def test_two_copies_of_a_public_set_agree(tu, gin):
     a, b = (open_data(shared(name), None).graphs for name in (f"tu/{tu}", f"tu_gin/{gin}"))
     assert_array_equal(a.node_starts, b.node_starts)
     assert_array_equal(np.sort(np.diff(a.edge_starts)), np.sort(np.diff(b.edge_starts)))
+
+
+def test_fractions_among_tu_labels_are_no_classes(tmp_path):
+    assert read(tmp_path, TU).y_is_class
+    assert not read(tmp_path, TU | {"T_graph_labels.txt": "1.5\n-1\n"}).y_is_class
+
+
+def test_a_graph_of_a_folder_is_named_by_its_file(tmp_path):
+    found = read(tmp_path, {"train.jsonl": JSONL, "val.jsonl": JSONL})
+    assert found.where(3).endswith("(line 3 of val.jsonl)")

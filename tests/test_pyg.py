@@ -53,6 +53,30 @@ def test_features_that_were_not_declared_have_no_say(rng):
     graphs, network = assorted(rng), small("kp-gin+")
     bare = [nx.from_numpy_array(nx.to_numpy_array(graph)) for graph in graphs]
     assert_close(network(batch(graphs)), network(batch(bare)))
+    plain = as_data(nx.complete_graph(6))
+    more_types_than_slots = plain.clone().update({"edge_attr": plain.edge_index.sum(0) % 5})
+    assert_close(network(BOTH(more_types_than_slots)), network(BOTH(plain)))
+
+
+def test_a_whole_batch_can_be_transformed(rng):
+    graphs, network = assorted(rng), small("hopcut", **TYPED)
+    assert_close(network(BOTH(batch(graphs, lambda data: data))), network(batch(graphs)))
+
+
+def test_an_adjacency_matrix_is_not_taken_for_no_edges():
+    data = Data(adj_t=torch.ones(3, 3).to_sparse(), num_nodes=3)
+    for reader in (KHop(), small("gin")):
+        with pytest.raises(HopcutError, match="must be in edge_index"):
+            reader(data)
+
+
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_autocast_stays_near_full_precision(name, rng):
+    network, data = small(name, **TYPED).float(), batch(assorted(rng))
+    with torch.autocast("cpu", torch.bfloat16):
+        rough = network(data)
+    exact = network(data)
+    assert (rough - exact).abs().max() < 0.05 * exact.abs().max()
 
 
 def test_loops_and_repeated_and_one_way_edges_follow_the_one_rule():
@@ -177,6 +201,13 @@ def test_sagnn_wraps_stock_convolutions(conv, options, rng):
     assert_close(network(batch(copies, Substructures())), out)
 
 
+def test_layers_refuse_what_they_would_misread():
+    with pytest.raises(HopcutError, match="give it edge_dim"):
+        nn.SAGNN(lambda w: stock.GATConv(w, w), **TYPED)
+    with pytest.raises(HopcutError, match=r"in_channels are \[3, 4\]"):
+        nn.HopcutConv(4, 4, hops=3)(torch.ones(3, 1), batch([nx.path_graph(3)]))
+
+
 def test_a_node_level_network_has_a_row_for_each_node():
     assert small("hopcut", node_level=True)(batch([nx.path_graph(3)] * 2)).shape == (6, 2)
 
@@ -199,6 +230,8 @@ def without_an_edge(data):
         ({}, without_an_edge, "have changed since KHop"),
         ({}, KHop(3, max_pairs=5), "lower hops or raise max_pairs"),
         ({"epochs": 3}, BOTH, "no effect"),
+        ({"node_level": True, "pooling": "max"}, BOTH, "no effect"),
+        ({"node_types": 28}, BOTH, r"as in \[28\]"),
     ],
 )
 def test_a_mismatch_is_named(options, transform, message):

@@ -56,6 +56,29 @@ def test_a_bare_list_loses_no_molecule(tmp_path):
     assert read(tmp_path, "a.txt", "CCO\nCCN\n").cells("smiles") == ["CCO", "CCN"]
 
 
+@pytest.mark.parametrize("text", ["C1CC\nCCO\n", "Compound,Structure,\na,C1CC,check\nb,CCO,\n"])
+def test_an_unreadable_first_molecule_is_no_header(text, tmp_path):
+    table = read(tmp_path, "a.csv", text)
+    assert table.cells(find_smiles_column(table, None)) == ["C1CC", "CCO"]
+
+
+def test_an_empty_cell_of_a_smi_file_keeps_its_place(tmp_path):
+    table = read(tmp_path, "a.smi", "smiles\ty\tmass\nCCO\t\t46\n\t1\t2\n")
+    assert table.frame.to_numpy().tolist() == [["CCO", "", "46"], ["", "1", "2"]]
+
+
+def test_spaces_separate_the_columns_that_a_smi_header_names(tmp_path):
+    table = read(tmp_path, "a.smi", "smiles y name\nCC(=O)O  1 acetic acid\n")
+    assert table.frame.to_numpy().tolist() == [["CC(=O)O", "1", "acetic acid"]]
+
+
+def test_a_point_that_could_mark_thousands_is_pointed_out(caplog):
+    parse_numbers(["1.200", "0.850"], str, prefers_decimal_comma=True)
+    assert not caplog.text
+    assert parse_numbers(["1.200", "850"], str, prefers_decimal_comma=True)[0] == 1.2
+    assert "if it marks thousands" in caplog.text
+
+
 def test_the_second_word_of_a_smi_file_is_the_name(tmp_path):
     table = read(tmp_path, "a.smi", "CCO CCCC\nCC(=O)O\tacetic acid\n")
     assert table.frame.to_numpy().tolist() == [["CCO", "CCCC"], ["CC(=O)O", "acetic acid"]]

@@ -56,7 +56,8 @@ def test_every_model_learns_and_reloads(name, tmp_path):
 
 def test_the_best_epoch_on_validation_is_the_one_kept(tmp_path, rng):
     table = with_labels(*rng.normal(size=80))
-    model = train(table, epochs=25, batch_size=8, split="random", output=tmp_path)
+    squared = TINY | {"regression_loss": "mse"}
+    model = train(table, settings=squared, epochs=25, batch_size=8, split="random", output=tmp_path)
     history, rows = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("history", "predictions"))
     assert model.metrics["best_epoch"] == history.val_loss.idxmin() + 1 < 25
     spread = rows.y[rows.split == "train"].std(ddof=0)
@@ -107,12 +108,30 @@ def test_awkward_sizes_train(smiles):
 
 @pytest.mark.parametrize(
     ("negative", "positive"),
-    [("1", "2"), ("-1", "1"), ("inactive", "active"), ("FALSE", "TRUE"), ("no", "yes"), ("-", "+")],
-)
+    [
+        ("1", "2"), ("-1", "1"), ("inactive", "active"), ("FALSE", "TRUE"), ("no", "yes"),
+        ("-", "+"), ("non-inhibitor", "Inhibitor"), ("None", "inducer"), ("unstable", "stable"),
+    ],
+)  # fmt: skip
 def test_the_positive_class_is_named(negative, positive, caplog):
     caplog.set_level(logging.INFO, "hopcut")
     assert "roc_auc" in train(with_labels(positive, negative)).metrics["val"]["y"]
     assert f"its positive class is {positive!r}" in caplog.text
+
+
+def test_a_spreadsheet_s_error_is_no_class():
+    with pytest.raises(HopcutError, match="row 2, column 'y': '#VALUE!' is a spreadsheet's error"):
+        train(with_labels("active", "inactive", "#VALUE!"))
+
+
+def test_classes_have_no_regression_loss():
+    with pytest.raises(HopcutError, match="'regression_loss' would have no effect"):
+        train(with_labels(0, 1), settings={"regression_loss": "mae"})
+
+
+def test_objects_are_not_read_as_smiles():
+    with pytest.raises(HopcutError, match="SMILES or graphs, not Mol"):
+        train([Chem.MolFromSmiles("CCO")])
 
 
 def test_one_class_in_validation_leaves_its_ranking_undefined():

@@ -76,6 +76,9 @@ def test_one_graph_is_split_by_its_masks_and_only_training_labels_count():
     other.y[part >= 2] = 0
     a, b = (train(one).predict(data) for one in (data, other))
     assert a.equals(b) and "y_prob_2" in a
+    data.train_mask = data.train_mask[:, None].repeat(1, 10)
+    with pytest.raises(HopcutError, match="train_mask holds several splits"):
+        train(data)
 
 
 def test_one_graph_without_masks_is_split_by_node(tmp_path):

@@ -28,6 +28,7 @@ def predict(
 ) -> None:
     """Predict new molecules or graphs, one output row for each input row."""
     from hopcut._io.output import as_json_records, as_text, check_output, write_table
+    from hopcut._workflow.folder import RECORDS
 
     if output and as_json:
         raise hopcut.HopcutError("--json prints the predictions, so it cannot go with --output")
@@ -35,6 +36,8 @@ def predict(
         check_output(output)
         if output.exists() and data.exists() and output.samefile(data):
             raise hopcut.HopcutError(f"{output} is the input; write the predictions elsewhere")
+        if output.resolve() in {(model / name).resolve() for name in RECORDS}:
+            raise hopcut.HopcutError(f"{output} is the training run's record; choose another name")
     table = hopcut.load(model, device=device).predict(
         data, smiles_column=smiles_column, threads=threads, progress=True
     )

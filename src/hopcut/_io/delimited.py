@@ -92,16 +92,28 @@ def _table(header: list[str], rows: list[NumberedRow], source: str, separator: s
 
 def _smi_table(text: str, source: str, landmarks: Landmarks) -> Table:
     """Each line is a SMILES and then its name, or the further columns that a header names."""
-    lines = enumerate(io.StringIO(text, newline=None), start=1)
-    found = [(number, _SMI_LINE.match(line.strip())) for number, line in lines]
-    rows = [(number, list(match.groups())) for number, match in found if match]
-    rows = [(number, cells) for number, cells in rows if not cells[0].startswith("#")]
-    if not rows:
+    lines = [
+        (number, line.rstrip("\n"))
+        for number, line in enumerate(io.StringIO(text, newline=None), start=1)
+        if line.strip() and not line.lstrip().startswith("#")
+    ]
+    if not lines:
         raise HopcutError(f"{source} is empty")
+    rows = [(number, _smiles_and_rest(line)) for number, line in lines]
     first, rest = rows[0][1]
     if not landmarks.is_name(first):
         return _table(["smiles", "name" if any(c[1] for _, c in rows) else ""], rows, source, " ")
-    separator = "\t" if "\t" in rest else None
-    names = rest.split(separator)
-    rows = [(n, [smiles, *more.split(separator, len(names) - 1)]) for n, (smiles, more) in rows[1:]]
-    return _table([first, *names], rows, source, " ")
+    if "\t" in lines[0][1].strip():
+        # Only tabs can mark an empty cell, so each one counts.
+        header = lines[0][1].rstrip().split("\t")
+        rows = [(number, line.split("\t", len(header) - 1)) for number, line in lines]
+    else:
+        header = [first, *rest.split()]
+        rows = [(n, [smiles, *more.split(None, len(header) - 2)]) for n, (smiles, more) in rows]
+    return _table(header, rows[1:], source, " ")
+
+
+def _smiles_and_rest(line: str) -> list[str]:
+    match = _SMI_LINE.match(line.strip())
+    assert match, "the line is not blank"
+    return list(match.groups())

@@ -50,7 +50,7 @@ def _read_folder(folder: Path) -> GraphSet:
         return read_tu(edge_file)
     if parts := {
         part: path
-        for part in ("train", "val", "test")
+        for part in ("train", "val", "valid", "validation", "test")
         for path in (folder / f"{part}.jsonl.gz", folder / f"{part}.jsonl")
         if path.is_file()
     }:
@@ -64,9 +64,9 @@ def _read_folder(folder: Path) -> GraphSet:
 
 
 def _read_parts(folder: Path, parts: dict[str, Path]) -> GraphSet:
-    records = [
-        replace(record, columns=record.columns | {"split": part})
-        for part, path in parts.items()
-        for record in parse_json_lines(read_text(path), str(path))[0]
-    ]
-    return replace(GraphSet.of(records, str(folder), None), split_column="split")
+    records, lines = [], []
+    for part, path in parts.items():
+        for record, line in zip(*parse_json_lines(read_text(path), str(path)), strict=True):
+            records.append(replace(record, columns=record.columns | {"split": part}))
+            lines.append(f"{line} of {path.name}")
+    return replace(GraphSet.of(records, str(folder), lines), split_column="split")

@@ -13,6 +13,7 @@ from hopcut._io.graph_set import GraphSet, Record
 
 SOURCE = "the data"
 _TYPE_NAMES, _VALUE_NAMES = ("type", "label"), ("values", "x")
+_CELL = (str, Number, np.bool_)
 _MASKS = {"train_mask": "train", "val_mask": "val", "test_mask": "test"}
 
 
@@ -47,12 +48,27 @@ def pyg_record(data: Any) -> Record:
     for tensor in (data.x, data.edge_attr):
         array = None if tensor is None else _array(tensor)
         parts += [None, array] if array is None or array.dtype.kind == "f" else [array, None]
-    ends: Any = [] if data.edge_index is None else _array(data.edge_index).T
-    return Record.of(data.num_nodes or 0, ends, *parts)
+    return Record.of(data.num_nodes or 0, pyg_ends(data), *parts)
+
+
+def pyg_ends(data: Any) -> Numbers:
+    """``[edges, 2]``"""
+    if data.edge_index is not None:
+        return _array(data.edge_index).T
+    if "adj_t" in data or "adj" in data:
+        raise HopcutError("the edges must be in edge_index, not only in an adjacency matrix")
+    return np.empty((0, 2), np.int64)
+
+
+def pyg_sizes(data: Any) -> Numbers:
+    """Each graph's nodes. ``batch`` cannot show a last graph without any, but ``ptr`` can."""
+    if data.batch is None:
+        return np.array([data.num_nodes or 0])
+    return np.diff(_array(data.ptr)) if "ptr" in data else np.bincount(_array(data.batch))
 
 
 def _array(value: Any) -> Numbers:
-    return np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
+    return np.asarray(value.detach().cpu().to_dense() if hasattr(value, "detach") else value)
 
 
 def _with_pyg_columns(items: Sequence[Any], records: list[Record]) -> GraphSet:
@@ -68,6 +84,8 @@ def _with_pyg_columns(items: Sequence[Any], records: list[Record]) -> GraphSet:
         widths = {a.size // (len(a) if by_node else 1) for a in arrays.values() if len(a)}
         if name == "y" and len(widths) > 1:
             raise HopcutError("y must have the same length in every graph, or a row for each node")
+        if name in _MASKS and by_node and widths != {1}:
+            raise HopcutError(f"{name} holds several splits; keep one, as in {name}[:, 0]")
         if name != "y" and widths != {1}:
             continue
         width = max(widths, default=1)
@@ -110,11 +128,11 @@ def _networkx(graph: Any) -> Record:
         ),
     )
     others = dict.fromkeys(
-        name for data in nodes for name, value in data.items() if isinstance(value, str | Number)
+        name for data in nodes for name, value in data.items() if isinstance(value, _CELL)
     )
     return replace(
         record,
-        columns={str(k): v for k, v in graph.graph.items() if isinstance(v, str | Number)},
+        columns={str(k): v for k, v in graph.graph.items() if isinstance(v, _CELL)},
         node_columns={
             str(name): [data.get(name) for data in nodes]
             for name in others

@@ -14,6 +14,8 @@ from hopcut._graphs.graphs import Attributes, Graphs
 
 MAX_NODES = 10_000_000
 
+Lines = Sequence[int | str] | None
+
 
 @dataclass(frozen=True)
 class Record:
@@ -57,7 +59,7 @@ class GraphSet:
     per_graph: pd.DataFrame
     per_node: pd.DataFrame
     source: str = "the data"
-    lines: Sequence[int] | None = None
+    lines: Lines = None
     """Each graph's first line in its file"""
     y_is_class: bool = False
     """Whether the format says that the numbers in ``y`` are classes"""
@@ -66,7 +68,7 @@ class GraphSet:
     prefers_decimal_comma: bool = False
 
     @classmethod
-    def of(cls, records: Sequence[Record], source: str, lines: Sequence[int] | None) -> Self:
+    def of(cls, records: Sequence[Record], source: str, lines: Lines) -> Self:
         if not records:
             raise HopcutError(f"{source} holds no graph")
         counts = [len(record.nodes.types) for record in records]
@@ -102,7 +104,7 @@ def numbered_lines(text: str) -> Iterable[tuple[int, str]]:
     return [(number, line.strip()) for number, line in enumerate(lines, start=1) if line.strip()]
 
 
-def _where(source: str, lines: Sequence[int] | None, graph: int) -> str:
+def _where(source: str, lines: Lines, graph: int) -> str:
     return f"{source}, graph {graph}" + ("" if lines is None else f" (line {lines[graph]})")
 
 
@@ -139,9 +141,7 @@ def _type_code(text: str) -> int:
     return int(text) if text.removeprefix("-").isdecimal() else -(zlib.crc32(text.encode()) >> 1)
 
 
-def _joined(
-    parts: list[Attributes], what: str, source: str, lines: Sequence[int] | None
-) -> Attributes:
+def _joined(parts: list[Attributes], what: str, source: str, lines: Lines) -> Attributes:
     filled = {graph: part for graph, part in enumerate(parts) if len(part.types)} or {0: parts[0]}
     first = next(iter(filled.values()))
     for graph, part in filled.items():

@@ -1,5 +1,6 @@
 """Where a table of molecules lies in a file's first rows: under titles, or with no header."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,9 @@ from dataclasses import dataclass
 from hopcut._io.numbers import is_number
 
 Row = Sequence[str]
+
+# The letters of a SMILES, valid or not. Hardly any column's name is spelt with these alone.
+_SMILES_LIKE = re.compile(r"(?=[A-Za-z\[])(Cl|Br|[BCNOPSFIcnos\d()=#/\\.%-]|\[[\w@+-]+\]){3,}")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ def find_layout(rows: Sequence[Row], landmarks: Landmarks) -> Layout:
     ]
     column, molecules = next(iter(Counter(c for _, c in found).most_common(1)), (0, 0))
     first = next((number for number, c in found if c == column), len(rows))
+    while 0 < first < len(rows) and _SMILES_LIKE.fullmatch("".join(rows[first - 1][column:][:1])):
+        first -= 1
 
     def likeness(number: int) -> tuple[int, ...]:
         """A title has few cells, and a row with an unreadable molecule usually has numbers."""

@@ -1,5 +1,6 @@
 """Numbers as people type them."""
 
+import logging
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -9,26 +10,12 @@ import numpy as np
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Floats
 
-MISSING = frozenset(
-    {
-        "",
-        "-",
-        "--",
-        "–",
-        "—",
-        "?",
-        ".",
-        "na",
-        "n/a",
-        "n.a.",
-        "#n/a",
-        "nan",
-        "nd",
-        "n.d.",
-        "n.d",
-        "null",
-    }
-)
+log = logging.getLogger("hopcut")
+
+MISSING = frozenset({
+    "", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "#n/a", "nan", "nd", "n.d.", "n.d",
+    "null",
+})  # fmt: skip
 
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -69,6 +56,12 @@ def parse_numbers(
 def _decimal_mark(filled: dict[int, str], where: Callable[[int], str], prefers_comma: bool) -> str:
     commas = [row for row, cell in filled.items() if "," in cell]
     if not commas and all(cell.count(".") < 2 for cell in filled.values()):
+        points = [row for row, cell in filled.items() if "." in cell]
+        if prefers_comma and points and all(_COMMA.fullmatch(filled[row]) for row in points):
+            log.warning(
+                "%s: the point in %r is read as a decimal point; if it marks thousands, remove it",
+                where(points[0]), filled[points[0]],
+            )  # fmt: skip
         return "."
     needs_comma = [row for row, cell in filled.items() if not _POINT.fullmatch(cell)]
     needs_point = [row for row, cell in filled.items() if not _COMMA.fullmatch(cell)]

@@ -77,7 +77,7 @@ def read_tu(edge_file: Path) -> GraphSet:
         per_graph.set_axis(names, axis=1),
         pd.DataFrame(index=range(len(graph))),
         str(edge_file.parent),
-        y_is_class=classes is not None,
+        y_is_class=classes is not None and not (classes.rows % 1).any(),
     )
 
 

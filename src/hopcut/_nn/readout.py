@@ -26,7 +26,7 @@ class JumpingKnowledge(nn.Module):
             # Block by block, because writing the concatenation costs as much as multiplying it.
             out = self.linear.bias.repeat(len(states[0]), 1)
             for state, block in zip(states, self.linear.weight.chunk(len(states), 1), strict=True):
-                out.addmm_(state, block.T)
+                out.addmm_(state.to(out.dtype), block.T)  # autocast skips in-place operations
             return out.relu_()
         if self.attention is not None:
             merged = self.attention(torch.stack(list(states)))

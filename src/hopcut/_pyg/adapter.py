@@ -13,9 +13,10 @@ from hopcut._graphs.arrays import Numbers
 from hopcut._graphs.distinct import DistinctRows
 from hopcut._graphs.graphs import Attributes, Graphs, stacked_starts
 from hopcut._graphs.vocabulary import Vocabulary
+from hopcut._io.graph_objects import pyg_ends, pyg_sizes
 from hopcut._nn.batch import Batch, Features
 from hopcut._pyg.stamps import HOPS, SUBSTRUCTURES
-from hopcut._settings.choices import choose_settings
+from hopcut._settings.choices import check_needed, choose_settings
 from hopcut._settings.network import NetworkSettings
 from hopcut._settings.training import TrainingSettings
 from hopcut._structure.encodings import Encodings, encoding_columns
@@ -24,6 +25,8 @@ from hopcut._structure.structured import StructuredGraphs
 
 
 def vocabulary(channels: int, types: Sequence[int], what: str) -> Vocabulary:
+    if isinstance(types, int):
+        raise HopcutError(f"{what}_types has a number for each column, as in [{types}]")
     if channels < 0 or (channels and types):
         raise HopcutError(f"give the {what}s either a number of channels, from 0, or their types")
     return Vocabulary.plain(tuple(types), channels)
@@ -37,7 +40,10 @@ class Adapter:
     edges: Vocabulary
 
     @classmethod
-    def choose(cls, chosen: Mapping[str, Any], nodes: Vocabulary, edges: Vocabulary) -> Self:
+    def choose(
+        cls, chosen: Mapping[str, Any], nodes: Vocabulary, edges: Vocabulary, node_level: bool
+    ) -> Self:
+        check_needed(chosen, node_level)
         for name in chosen.keys() & {*TrainingSettings.model_fields, "max_pairs", "max_work"}:
             raise HopcutError(f"the setting {name!r} would have no effect on a network")
         return cls(choose_settings(chosen)[0], frozenset(chosen), nodes, edges)
@@ -45,13 +51,12 @@ class Adapter:
     @torch.compiler.disable
     def batch(self, data: Any, device: torch.device) -> Batch:
         """Gradients reach ``data.x`` and ``data.edge_attr``."""
-        count, ends = data.num_nodes or 0, _array(data.edge_index, (2, 0)).T
+        count, ends = data.num_nodes or 0, pyg_ends(data)
         nodes = _features(data.x, count, self.nodes, "x", device)
         edges = _features(data.edge_attr, len(ends), self.edges, "edge_attr", device)
         # Continuous features stay in torch; each edge carries only the number of its row.
         kinds = np.arange(len(ends))[:, None] if self.edges.continuous else _array(edges.types)
-        sizes = [count] if data.batch is None else _graph_sizes(data)
-        graphs = Graphs.from_edges(sizes, ends, edges=Attributes.of(len(ends), kinds))
+        graphs = Graphs.from_edges(pyg_sizes(data), ends, edges=Attributes.of(len(ends), kinds))
         if (graphs.graph_of_node[graphs.targets] != graphs.graph_of_node[graphs.neighbours]).any():
             raise HopcutError("an edge joins two graphs of the batch")
         batch = replace(Batch.of(self._structure(data, graphs), device), nodes=nodes)
@@ -118,7 +123,9 @@ class Adapter:
         if not self.edges.columns:
             capped = capped.copy()
             slots = s.peripheral_slots
-            capped[:, slots] = capped[:, slots : 2 * slots].sum(1)
+            # The slots may lack some types, but each edge is two of the pairs at distance 1.
+            counted, pairs = capped[:, slots : 2 * slots].sum(1), capped[:, 2 * slots + 1]
+            capped[:, slots] = np.maximum(counted, pairs // 2)
             capped[:, 1:slots] = capped[:, slots + 1 : 2 * slots] = 0
         return DistinctRows(np.minimum(capped, caps).astype(np.int32), found.index)
 
@@ -127,15 +134,8 @@ def _changed_since(transform: str) -> HopcutError:
     return HopcutError(f"the graphs have changed since {transform} was applied; apply it last")
 
 
-def _array(tensor: Tensor | None, shape_if_none: tuple[int, ...] = ()) -> Numbers:
-    return np.empty(shape_if_none, np.int64) if tensor is None else tensor.detach().cpu().numpy()
-
-
-def _graph_sizes(data: Any) -> Numbers:
-    """From ``ptr`` where there is one, because ``batch`` cannot show a last graph without nodes."""
-    if "ptr" in data:
-        return np.diff(_array(data.ptr))
-    return np.bincount(_array(data.batch))
+def _array(tensor: Tensor) -> Numbers:
+    return tensor.detach().cpu().numpy()
 
 
 def _features(

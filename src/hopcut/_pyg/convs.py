@@ -41,8 +41,10 @@ class _Conv(nn.Module):
             raise unknown_name(f"setting of {type(self).__name__}", name, known)
         chosen = self._fixed | settings | {"hops": hops, "width": out_channels}
         edges = vocabulary(edge_channels, edge_types, "edge")
-        self._adapter = Adapter.choose(chosen, Vocabulary(), edges)
-        same = in_channels == out_channels
+        self._adapter = Adapter.choose(chosen, Vocabulary(), edges, node_level=True)
+        self._in_channels, same = in_channels, in_channels == out_channels
+        if in_channels < 1:
+            raise HopcutError(f"in_channels must be at least 1, not {in_channels}")
         self._enter = nn.Identity() if same else nn.Linear(in_channels, out_channels)
         self._build()
 
@@ -58,8 +60,8 @@ class _Conv(nn.Module):
     def _entered(self, x: Tensor, data: Any) -> Tensor:
         if isinstance(data, Tensor):
             raise HopcutError("the second argument is the whole Data or Batch, not its edge_index")
-        if x.dim() != 2 or len(x) != data.num_nodes:
-            raise HopcutError(f"x is {list(x.shape)}, but the graphs have {data.num_nodes} nodes")
+        if list(x.shape) != (shape := [data.num_nodes, self._in_channels]):
+            raise HopcutError(f"x is {list(x.shape)}, but the nodes and in_channels are {shape}")
         out: Tensor = self._enter(x)
         return out
 

@@ -44,7 +44,7 @@ def build_model(
     """
     nodes = vocabulary(in_channels, node_types, "node")
     edges = vocabulary(edge_channels, edge_types, "edge")
-    adapter = Adapter.choose(settings | {"model": name}, nodes, edges)
+    adapter = Adapter.choose(settings | {"model": name}, nodes, edges, node_level)
     return _OnData(adapter, build_network(adapter.settings, nodes, edges, out_channels, node_level))
 
 
@@ -71,7 +71,7 @@ class SAGNN(_OnData):
             raise HopcutError("conv must make a layer, as in lambda width: GCNConv(width, width)")
         nodes = vocabulary(in_channels, node_types, "node")
         edges = vocabulary(edge_channels, edge_types, "edge")
-        adapter = Adapter.choose(settings | {"model": "sagin"}, nodes, edges)
+        adapter = Adapter.choose(settings | {"model": "sagin"}, nodes, edges, node_level)
 
         def layer(width: int) -> nn.Module:
             return _StockLayer(conv(width), bool(edge_channels or edge_types))
@@ -83,8 +83,11 @@ class SAGNN(_OnData):
 class _StockLayer(nn.Module):
     def __init__(self, conv: nn.Module, with_edges: bool) -> None:
         super().__init__()
+        name = type(conv).__name__
         if with_edges and "edge_attr" not in inspect.signature(conv.forward).parameters:
-            raise HopcutError(f"{type(conv).__name__} takes no edge_attr; leave out edge features")
+            raise HopcutError(f"{name} takes no edge_attr; leave out edge features")
+        if with_edges and getattr(conv, "edge_dim", 0) is None:
+            raise HopcutError(f"{name} would ignore the edge features; give it edge_dim=width")
         self.conv, self.with_edges = conv, with_edges
 
     def forward(self, h: Tensor, table: Tensor, batch: Batch) -> Tensor:

@@ -13,7 +13,7 @@ from torch_geometric.transforms import BaseTransform
 from hopcut._errors import HopcutError, unknown_name
 from hopcut._graphs.arrays import Numbers
 from hopcut._graphs.graphs import Attributes, Graphs
-from hopcut._io.graph_objects import pyg_record
+from hopcut._io.graph_objects import pyg_record, pyg_sizes
 from hopcut._pyg.stamps import HOPS, SUBSTRUCTURES, Stamp
 from hopcut._settings.choices import choose_settings
 from hopcut._structure.encodings import find_encodings
@@ -36,10 +36,10 @@ class _Transform(BaseTransform):  # type: ignore[misc]
 
     def forward(self, data: Any) -> Any:
         record = pyg_record(data)
-        count, types = len(record.nodes.types), record.edges.types[:, :1]
+        sizes, types = pyg_sizes(data), record.edges.types[:, :1]
         if (types < 0).any():
             raise HopcutError("edge types in edge_attr must count from 0")
-        graphs = Graphs.from_edges([count], record.ends, edges=Attributes.of(len(types), types))
+        graphs = Graphs.from_edges(sizes, record.ends, edges=Attributes.of(len(types), types))
         for excess in find_excesses(graphs, self._settings):
             raise HopcutError(f"this graph is too large: {excess.problem}; {excess.remedy}")
         device = "cpu" if data.edge_index is None else data.edge_index.device

@@ -29,6 +29,14 @@ def choose_settings(chosen: Mapping[str, Any]) -> tuple[NetworkSettings, Trainin
         raise HopcutError(f"{first['loc'][0]} cannot be {first['input']!r}: {problem}") from None
 
 
+def check_needed(chosen: Mapping[str, Any], node_level: bool, regression: bool = True) -> None:
+    """Refuse the settings that only the targets show to have no effect."""
+    if node_level and "pooling" in chosen:
+        raise HopcutError("the setting 'pooling' would have no effect: the targets are the nodes'")
+    if not regression and "regression_loss" in chosen:
+        raise HopcutError("the setting 'regression_loss' would have no effect on classes")
+
+
 def merge_choices(choices: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """Choices of equal rank, none of which may overrule another. ``None`` is no choice."""
     merged: dict[str, Any] = {}

@@ -11,6 +11,8 @@ from hopcut._io.numbers import is_missing, parse_numbers
 from hopcut._training.targets import Target
 from hopcut._workflow.samples import Samples
 
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z]+(/0)?[!?]")
+
 
 def read_labels(samples: Samples, targets: Sequence[Target]) -> Floats:
     """``[samples, targets]``, NaN where a label is missing."""
@@ -48,6 +50,11 @@ def _read_classes(samples: Samples, target: Target) -> Floats:
     for sample, cell in enumerate(samples.cells(target.name)):
         if not is_label(cell, target.classes):
             continue
+        if _SPREADSHEET_ERROR.fullmatch(cell):
+            raise HopcutError(
+                f"{samples.where(sample)}, column {target.name!r}: {cell!r} is a spreadsheet's "
+                "error; correct it or empty the cell"
+            )
         if (key := class_name(cell).casefold()) not in numbers:
             raise HopcutError(
                 f"{samples.where(sample)}: {cell!r} is no class of {target.name!r}, "

@@ -45,6 +45,8 @@ def _open(data: Source, smiles_column: str | None) -> Table | GraphSet:
     items = [data] if is_graph(data) else list(data)
     if any(map(is_graph, items)):
         return graph_objects(items)
+    if others := [item for item in items if not pd.api.types.is_scalar(item)]:
+        raise HopcutError(f"data must hold SMILES or graphs, not {type(others[0]).__name__}")
     return Table(pd.DataFrame({"smiles": pd.Series(items, dtype=object)}))
 
 

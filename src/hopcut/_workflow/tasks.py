@@ -26,8 +26,9 @@ _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(c?id|idx|index|no|nr|num|number|row|unnamed)($|[\W_]))|I[Dd]$|^#?$"
 )
 _Y_NAME = re.compile(r"(node_)?y(_\d+)?")
+_NEGATION = r"(in|im|un|non|not|no)[ _-]?"
 _NEGATIVE = re.compile(
-    r"(in|un|non|not|no)[ _-]?.*|f|false|n|neg.*|low|decoy|fail.*|.*-", re.IGNORECASE
+    r"(no|not)([ _-].*)?|non.*|inact.*|f|false|n|neg.*|low|weak|miss|decoy|fail.*|.*-"
 )
 
 
@@ -134,12 +135,9 @@ def _target(samples: Samples, name: str, task: str) -> Target:
         )
         classes.sort(key=value_of.__getitem__)
     else:
-        classes.sort(
-            key=lambda label: (
-                task == "binary" and not _NEGATIVE.fullmatch(label),
-                label.casefold(),
-            )
-        )
+        classes.sort(key=str.casefold)
+        if task == "binary" and len(classes) == 2 and _is_more_negative(*classes[::-1]):
+            classes.reverse()
     most = 2 if task == "binary" else MAX_CLASSES
     if not 2 <= len(classes) <= most:
         raise HopcutError(
@@ -151,6 +149,16 @@ def _target(samples: Samples, name: str, task: str) -> Target:
         return Target(name=name, task="multiclass", classes=tuple(classes))
     log.info("%r is binary; its positive class is %r", name, classes[1])
     return Target(name=name, task="binary", classes=tuple(classes))
+
+
+def _is_more_negative(label: str, other: str) -> bool:
+    """A prefix counts only before the other label: "inhibitor" is no negation."""
+
+    def negativity(a: str, b: str) -> tuple[bool, bool]:
+        return bool(re.fullmatch(_NEGATION + re.escape(b), a)), bool(_NEGATIVE.fullmatch(a))
+
+    label, other = label.casefold(), other.casefold()
+    return negativity(label, other) > negativity(other, label)
 
 
 def _infer_task(name: str, cells: list[str], classes: list[str]) -> str:

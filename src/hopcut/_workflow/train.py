@@ -12,7 +12,7 @@ import torch
 
 from hopcut._errors import HopcutError
 from hopcut._io.output import as_text
-from hopcut._settings.choices import choose_settings, merge_choices
+from hopcut._settings.choices import check_needed, choose_settings, merge_choices
 from hopcut._training.checkpoint import Checkpoint
 from hopcut._training.hardware import find_device, thread_budget
 from hopcut._training.inference import network_outputs
@@ -76,6 +76,8 @@ def train(
             data, smiles_column, _several(targets), _several(task),
             split, split_column, training.seed, progress,
         )  # fmt: skip
+        regression = any(target.task == "regression" for target in study.targets)
+        check_needed(chosen, study.samples.node_level, regression)
         description = study.describe(affordable(network, study.samples, chosen), training)
         study.announce()
         earlier = folder.earlier_work(description) if folder else None
@@ -90,7 +92,9 @@ def train(
 
 
 def _several(names: str | Sequence[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else [] if names is None else [str(n) for n in names]
+    if names is None:
+        return []
+    return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
 
 
 def new_trainer(
