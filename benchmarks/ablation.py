@@ -11,6 +11,7 @@ from hopcut._training.inference import network_outputs
 from hopcut._training.metrics import score
 from hopcut._training.splits import VAL
 from hopcut._training.targets import decode
+from hopcut._workflow.sources import open_data
 from hopcut._workflow.study import Study
 from hopcut._workflow.train import new_trainer
 
@@ -44,7 +45,10 @@ def main(
 ) -> None:
     torch.set_num_threads(1)
     chosen = dict(map(parse_assignment, assignments or []))
-    studies = [Study.of(data, None, [target], [], None, None, seed, False) for seed in range(seeds)]
+    opened = open_data(data, None)
+    studies = [
+        Study.of(opened, None, [target], [], None, None, None, seed, False) for seed in range(seeds)
+    ]
     print(f"| Left out | Validation {metric} | Each seed |\n|---|---|---|")
     for name, changes in VARIANTS.items():
         scores = [

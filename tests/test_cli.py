@@ -49,12 +49,10 @@ def test_options_overrule_the_config_file(cli, sample_file, tmp_path):
     assert saved["training"]["epochs"] == 1
 
 
-def test_predictions_never_replace_a_user_s_column_or_file(cli, folder):
+def test_predictions_never_replace_a_user_s_column_or_file(cli, folder, sample_file):
     _, out, _ = cli("predict", folder, folder / "predictions.csv", "--json")
     assert {"weight", "weight_pred", "weight_pred_2"} <= set(json.loads(out)[0])
-    status, _, err = cli(
-        "predict", folder, folder / "predictions.csv", "-o", folder / "predictions.csv"
-    )
+    status, _, err = cli("predict", folder, sample_file, "-o", sample_file)
     assert status == 1 and "is the input" in err
 
 
@@ -66,6 +64,8 @@ def test_predictions_never_replace_a_user_s_column_or_file(cli, folder):
         ("train sample.csv -o m --set widht=3", "no setting 'widht'; did you mean 'width'?"),
         ("train sample.csv -o m --set width", "KEY=VALUE"),
         ("train sample.csv -o sample.csv", "is a file"),
+        ("train sample.csv -o m --split-sizes 0.8 0.2 0.1", "add up to 1 or 100"),
+        ("train sample.csv -o m --split-sizes 1 0 0 --split none", "would have no effect"),
         ("predict m sample.csv", "no model folder 'm'"),
         ("evaluate . sample.csv", "not a model folder"),
     ],
@@ -96,3 +96,11 @@ def test_predictions_do_not_replace_the_training_run_s_own(cli, folder):
     before = record.read_bytes()
     status, _, err = cli("predict", folder, DATA / "same-molecule.csv", "-o", record)
     assert status and "training run's record" in err and record.read_bytes() == before
+
+
+@pytest.mark.parametrize("sizes", ["0.5 0.2 0.3", "50 20 30"])
+def test_own_sizes_of_the_parts(sizes, cli, sample_file, tmp_path):
+    options = "--target", "weight", "--epochs", 1, "--split", "random", *TINY_OPTIONS
+    cli("train", sample_file, "-o", tmp_path / "m", *options, "--split-sizes", *sizes.split())
+    counts = pd.read_csv(tmp_path / "m" / "predictions.csv").split.value_counts()
+    assert counts.to_dict() == {"train": 40, "val": 16, "test": 24}

@@ -90,7 +90,9 @@ def test_the_second_word_of_a_smi_file_is_the_name(tmp_path):
         ("a.csv", "smiles,y\nCCO,-3,3\n", "line 2 .* decimal comma"),
         ("a.csv", 'smiles,y\nCCO,"1\nCCN,2\n', "line 2: check the quotation marks"),
         ("a.csv", "\n\n", "is empty"),
-        ("a.xlsx", "PK", "save it as CSV"),
+        ("a.xlsx", "PK", "cannot be read as a workbook"),
+        ("a.parquet", "PAR1", "cannot be read as Parquet"),
+        ("a.zip", "PK", "unpack it"),
         ("a.csv.gz", "smiles", "not a complete gzip file"),
     ],
 )

@@ -8,7 +8,7 @@ from hopcut._training.loop import best_epoch
 from hopcut._training.loss import Loss
 from hopcut._training.metrics import score
 from hopcut._training.muon import Muon
-from hopcut._training.splits import TEST, TRAIN, VAL, split_groups
+from hopcut._training.splits import TEST, TRAIN, VAL, split_groups, split_strata
 from hopcut._training.targets import Target
 
 VALUE = Target(name="value", task="regression")
@@ -82,3 +82,12 @@ def test_muon_follows_torch_s_own():
             rule.step()
     # torch's works in bfloat16; an entry moves by about 0.1.
     assert_close(ours, theirs, rtol=0, atol=0.005)
+
+
+@pytest.mark.parametrize("sizes", [(0.8, 0.1, 0.1), (0.55, 0.15, 0.3), (0.9, 0.1, 0), (1, 0, 0)])
+def test_each_stratum_is_split_in_the_chosen_shares(sizes):
+    strata = np.repeat([0.0, 1.0], [180, 20])
+    parts = split_strata(strata, 0, sizes)
+    for stratum, count in enumerate([180, 20]):
+        found = np.bincount(parts[strata == stratum], minlength=3)
+        np.testing.assert_allclose(found, np.multiply(sizes, count), atol=1)

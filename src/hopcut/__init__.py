@@ -11,15 +11,26 @@ from hopcut._errors import HopcutError
 
 if TYPE_CHECKING:
     from hopcut._workflow.distinguish import distinguish
+    from hopcut._workflow.estimators import HopcutClassifier, HopcutRegressor
     from hopcut._workflow.model import Model, load
     from hopcut._workflow.train import train
 
 __version__ = "0.1.0"
-__all__ = ["HopcutError", "Model", "distinguish", "load", "train"]
+__all__ = [
+    "HopcutClassifier",
+    "HopcutError",
+    "HopcutRegressor",
+    "Model",
+    "distinguish",
+    "load",
+    "train",
+]
 
 # Imported on first use, so that `hopcut --help` does not wait for torch.
 _HOMES = {
     "distinguish": "_workflow.distinguish",
+    "HopcutClassifier": "_workflow.estimators",
+    "HopcutRegressor": "_workflow.estimators",
     "Model": "_workflow.model",
     "load": "_workflow.model",
     "train": "_workflow.train",

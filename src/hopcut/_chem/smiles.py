@@ -34,7 +34,8 @@ def parse_smiles(text: str) -> Chem.Mol:
     with rdBase.BlockLogs():
         molecule = Chem.MolFromSmiles(text, _CHECKED)
         if molecule is None or not molecule.GetNumAtoms():
-            raise HopcutError(f"the SMILES {text!r} is unreadable: {_problem(text)}")
+            problem = problem_of(Chem.MolFromSmiles(text, _UNCHECKED))
+            raise HopcutError(f"the SMILES {text!r} is unreadable: {problem}")
     return molecule
 
 
@@ -46,8 +47,7 @@ def is_molecule(text: str) -> bool:
     return True
 
 
-def _problem(text: str) -> str:
-    unchecked = Chem.MolFromSmiles(text, _UNCHECKED)
+def problem_of(unchecked: Chem.Mol | None) -> str:
     problems = () if unchecked is None else Chem.DetectChemistryProblems(unchecked)
     if problems:
         return " ".join(problems[0].Message().split())

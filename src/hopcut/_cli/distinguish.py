@@ -5,7 +5,16 @@ from typing import Annotated, Any
 from typer import Option
 
 import hopcut
-from hopcut._cli.options import Assignments, Data, Json, SmilesColumn, Targets, Tasks, Threads
+from hopcut._cli.options import (
+    Assignments,
+    Data,
+    Json,
+    Sheet,
+    SmilesColumn,
+    Targets,
+    Tasks,
+    Threads,
+)
 from hopcut._cli.printing import print_json, print_scores
 
 SHOWN = 10
@@ -27,6 +36,7 @@ def distinguish(
     target: Targets = None,
     task: Tasks = None,
     smiles_column: SmilesColumn = None,
+    sheet: Sheet = None,
     ring_perception: Annotated[
         bool, Option("--ring-perception", help="Tell atoms their rings, as train does.")
     ] = False,
@@ -40,11 +50,13 @@ def distinguish(
     choices = [("hops", hops), ("kernel", kernel), *map(parse_assignment, assignments or [])]
     chosen = Method.choose(method.lower(), choices, layers, ring_perception)
     if not pairs:
-        result = survey(data, chosen, target or (), task or (), nodes, smiles_column, threads)
+        result = survey(
+            data, chosen, target or (), task or (), nodes, smiles_column, sheet, threads
+        )
     elif nodes or target or task:
         raise hopcut.HopcutError("--nodes, --target and --task would have no effect with --pairs")
     else:
-        result = compare_pairs(data, chosen, smiles_column, threads)
+        result = compare_pairs(data, chosen, smiles_column, sheet, threads)
     (print_json if as_json else _print_pairs if pairs else _print_classes)(result)
 
 

@@ -6,11 +6,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 Data = Annotated[
-    Path, Argument(metavar="DATA", help="A table with SMILES, or a file or folder of graphs.")
+    Path,
+    Argument(metavar="DATA", help="Molecules (a table or SDF) or graphs; - for standard input."),
 ]
 ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A folder that train wrote.")]
 SmilesColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="Found by its name or content if not given.")
+]
+Sheet = Annotated[
+    str | None, Option(metavar="NAME", help="Of a workbook with molecules on several sheets.")
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is in the folder.")]
 Threads = Annotated[int | None, Option(metavar="N", help="CPU threads; one per core if not given.")]

@@ -1,15 +1,27 @@
 """Results on standard output."""
 
 import json
+import sys
 from collections.abc import Mapping
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Scores = Mapping[str, Mapping[str, float | None]]
 
 
 def print_json(results: Any) -> None:
     print(json.dumps(results, indent=1))
+
+
+def print_rows(table: "pd.DataFrame", as_json: bool) -> None:
+    from hopcut._io.output import as_json_records, as_text
+
+    # Bytes, so that a redirected file is UTF-8 with plain line ends on every system.
+    sys.stdout.buffer.write((as_json_records(table) if as_json else as_text(table)).encode())
+    sys.stdout.flush()
 
 
 def print_training(metrics: Mapping[str, Any], as_json: bool) -> None:

@@ -14,6 +14,7 @@ from hopcut._cli.options import (
     Device,
     Json,
     Overwrite,
+    Sheet,
     SmilesColumn,
     Targets,
     Tasks,
@@ -29,6 +30,7 @@ def train(
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to write.")],
     target: Targets = None,
     smiles_column: SmilesColumn = None,
+    sheet: Sheet = None,
     task: Tasks = None,
     model: Annotated[
         str | None,
@@ -47,6 +49,10 @@ def train(
     ] = None,
     split_column: Annotated[
         str | None, Option(metavar="COLUMN", help="Your own split: train, val or test in each row.")
+    ] = None,
+    split_sizes: Annotated[
+        tuple[float, float, float] | None,
+        Option(metavar="TRAIN VAL TEST", help="The parts' shares; 0.8 0.1 0.1 if not given."),
     ] = None,
     epochs: Annotated[int | None, Option(metavar="N", help="Passes over the data.")] = None,
     batch_size: Annotated[int | None, Option(metavar="N", help="Most graphs per step.")] = None,
@@ -74,10 +80,12 @@ def train(
         data,
         target or (),
         smiles_column=smiles_column,
+        sheet=sheet,
         task=task or (),
         settings=configured | chosen,
         split=split,
         split_column=split_column,
+        split_sizes=split_sizes,
         ensemble=ensemble,
         output=output,
         resume=resume,

@@ -5,40 +5,30 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
-
-import pandas as pd
 
 from hopcut._errors import HopcutError
-from hopcut._io.files import format_suffix
 from hopcut._io.layout import Landmarks, find_layout
+from hopcut._io.rows import SAMPLE_ROWS, NumberedRow, split_header, text_table
 from hopcut._io.table import Table
 
 SEPARATORS = ",\t;|"
-SAMPLE_ROWS = 50
-OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".sdf", ".sd", ".mol", ".parquet", ".zip", ".json"}
-
-NumberedRow = tuple[int, list[str]]
+SMI_SUFFIXES = {".smi", ".smiles"}
 
 # A SMILES, its optional CXSMILES extension, and the rest of the line.
 _SMI_LINE = re.compile(r"(\S+(?: \|[^|]*\|)?)\s*(.*)")
 
 
-def parse_table(text: str, path: Path, landmarks: Landmarks) -> Table:
-    if format_suffix(path) in {".smi", ".smiles"}:
-        return _smi_table(text, str(path), landmarks)
+def parse_table(text: str, source: str, landmarks: Landmarks) -> Table:
     separator = max(SEPARATORS, key=lambda candidate: _fit(text, candidate, landmarks))
-    rows = list(_rows(text, separator, str(path)))
-    if not rows:
-        raise HopcutError(f"{path} is empty")
-    layout = find_layout([cells for _, cells in rows[:SAMPLE_ROWS]], landmarks)
-    if layout.header is None:
-        header = [f"column_{position + 1}" for position in range(len(rows[0][1]))]
-        header[layout.molecule_column] = "smiles"
-    else:
-        header, rows = [name.strip() for name in rows[layout.header][1]], rows[layout.header + 1 :]
-    _check_widths(header, rows, separator, str(path))
-    return _table(header, rows, str(path), separator)
+    header, rows = split_header(list(_rows(text, separator, source)), source, landmarks)
+    _check_widths(header, rows, separator, source)
+    return text_table(header, rows, source, separator == ";")
+
+
+def is_smi(text: str, landmarks: Landmarks) -> bool:
+    """Whether spaces set more molecules free than any separator of a table does."""
+    molecules = {mark: _fit(text, mark, landmarks)[0] for mark in SEPARATORS + " "}
+    return max(molecules, key=molecules.__getitem__) == " "
 
 
 def _rows(text: str, separator: str, source: str) -> Iterator[NumberedRow]:
@@ -82,15 +72,7 @@ def _check_widths(header: list[str], rows: list[NumberedRow], separator: str, so
             )
 
 
-def _table(header: list[str], rows: list[NumberedRow], source: str, separator: str) -> Table:
-    width = len(header)
-    cells = [(row + [""] * width)[:width] for _, row in rows]
-    frame = pd.DataFrame(cells, columns=header, dtype=str)
-    used = [bool(name) or any(row[at].strip() for row in cells) for at, name in enumerate(header)]
-    return Table(frame.loc[:, used], source, [line for line, _ in rows], separator == ";")
-
-
-def _smi_table(text: str, source: str, landmarks: Landmarks) -> Table:
+def parse_smi(text: str, source: str, landmarks: Landmarks) -> Table:
     """Each line is a SMILES and then its name, or the further columns that a header names."""
     lines = [
         (number, line.rstrip("\n"))
@@ -102,7 +84,7 @@ def _smi_table(text: str, source: str, landmarks: Landmarks) -> Table:
     rows = [(number, _smiles_and_rest(line)) for number, line in lines]
     first, rest = rows[0][1]
     if not landmarks.is_name(first):
-        return _table(["smiles", "name" if any(c[1] for _, c in rows) else ""], rows, source, " ")
+        return text_table(["smiles", "name" if any(c[1] for _, c in rows) else ""], rows, source)
     if "\t" in lines[0][1].strip():
         # Only tabs can mark an empty cell, so each one counts.
         header = lines[0][1].rstrip().split("\t")
@@ -110,7 +92,7 @@ def _smi_table(text: str, source: str, landmarks: Landmarks) -> Table:
     else:
         header = [first, *rest.split()]
         rows = [(n, [smiles, *more.split(None, len(header) - 2)]) for n, (smiles, more) in rows]
-    return _table(header, rows[1:], source, " ")
+    return text_table(header, rows[1:], source)
 
 
 def _smiles_and_rest(line: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import sys
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +14,7 @@ from hopcut._errors import HopcutError, near_matches
 # What spreadsheets save. Among all code pages, a lone "µ" in a header would be a coin toss, and
 # without its byte order mark UTF-16 would be found in plain graph6.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+STANDARD_STREAM = Path("-")
 
 
 def missing_path(what: str, path: Path) -> HopcutError:
@@ -27,21 +29,33 @@ def format_suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def read_text(path: Path) -> str:
-    """The text of a file, unpacked first if its name ends in ``.gz``."""
+def source_name(path: Path) -> str:
+    return "standard input" if path == STANDARD_STREAM else str(path)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file, unpacked first if its name ends in ``.gz``."""
+    if path == STANDARD_STREAM:
+        return sys.stdin.buffer.read()
     if not path.exists():
         raise missing_path("file", path)
     if path.is_dir():
         raise HopcutError(f"{path} is a folder, not a file")
     data = path.read_bytes()
-    if path.suffix.lower() == ".gz":
-        try:
-            data = gzip.decompress(data)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise HopcutError(f"{path} is not a complete gzip file: {error}") from None
-    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    try:
+        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise HopcutError(f"{path} is not a complete gzip file: {error}") from None
+
+
+def read_text(path: Path) -> str:
+    text = charset_normalizer.from_bytes(
+        read_bytes(path), cp_isolation=ENCODINGS, threshold=1
+    ).best()
     if text is None:
-        raise HopcutError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+        raise HopcutError(
+            f"{source_name(path)} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+        )
     return str(text)
 
 

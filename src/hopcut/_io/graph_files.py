@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from hopcut._errors import HopcutError
-from hopcut._io.delimited import OTHER_FORMATS, parse_table
-from hopcut._io.files import format_suffix, read_text
+from hopcut._io import parquet, sdf, workbooks
+from hopcut._io.delimited import SMI_SUFFIXES, is_smi, parse_smi, parse_table
+from hopcut._io.files import STANDARD_STREAM, format_suffix, read_bytes, read_text, source_name
 from hopcut._io.gin_text import is_gin_text, parse_gin_text
 from hopcut._io.graph6 import graph6_column, is_graph6, parse_graph6
 from hopcut._io.graph_set import GraphSet
@@ -18,22 +19,33 @@ from hopcut._io.tu import find_edge_file, read_tu
 _GRAPH6_HEADER = re.compile(
     r"(^|[,;|\t])[ \"]*graph6[ \"]*([,;|\t\r]|$)", re.IGNORECASE | re.MULTILINE
 )
+_REMEDIES = {".json": "write one graph to a line, as .jsonl", ".zip": "unpack it first"}
 
 
-def read_data(path: Path, molecules: Landmarks) -> Table | GraphSet:
+def read_data(path: Path, molecules: Landmarks, sheet: str | None) -> Table | GraphSet:
     """Graphs, or else a table in which to look for molecules."""
     if path.is_dir():
         return _read_folder(path)
-    suffix, source = format_suffix(path), str(path)
-    if suffix in OTHER_FORMATS and path.exists():
-        remedy = "write one graph to a line, as .jsonl" if suffix == ".json" else "save it as CSV"
-        raise HopcutError(f"{path}: {suffix} files cannot be read; {remedy}")
+    suffix, source = format_suffix(path), source_name(path)
+    if suffix in _REMEDIES and path.exists():
+        raise HopcutError(f"{path}: {suffix} files cannot be read; {_REMEDIES[suffix]}")
+    if suffix in workbooks.SUFFIXES:
+        return workbooks.parse_workbook(read_bytes(path), source, molecules, sheet)
+    if suffix in parquet.SUFFIXES:
+        return parquet.parse_parquet(read_bytes(path), source)
     if path.name.removesuffix(".gz").endswith("_A.txt"):
         return read_tu(path)
-    text = read_text(path)
+    return _parse_text(read_text(path), source, suffix, molecules, path == STANDARD_STREAM)
+
+
+def _parse_text(
+    text: str, source: str, suffix: str, molecules: Landmarks, is_nameless: bool
+) -> Table | GraphSet:
     if "\0" in text:
-        raise HopcutError(f"{path} is not a text file; save it as CSV")
-    if suffix in {".jsonl", ".ndjson"}:
+        raise HopcutError(f"{source} is not text; save it as CSV, or name it after its format")
+    if suffix in sdf.SUFFIXES or (is_nameless and sdf.is_sdf(text)):
+        return sdf.parse_sdf(text, source)
+    if suffix in {".jsonl", ".ndjson"} or (is_nameless and text.lstrip().startswith('{"')):
         records, lines = parse_json_lines(text, source)
         return GraphSet.of(records, source, lines)
     if suffix in {".g6", ".graph6"} or text.startswith(">>graph6<<"):
@@ -41,8 +53,10 @@ def read_data(path: Path, molecules: Landmarks) -> Table | GraphSet:
     if is_gin_text(text):
         return parse_gin_text(text, source)
     if molecules.column_name is None and _GRAPH6_HEADER.search(text[:4096]):
-        return graph6_column(parse_table(text, path, Landmarks(is_graph6, "graph6")))
-    return parse_table(text, path, molecules)
+        return graph6_column(parse_table(text, source, Landmarks(is_graph6, "graph6")))
+    if suffix in SMI_SUFFIXES or (is_nameless and is_smi(text, molecules)):
+        return parse_smi(text, source, molecules)
+    return parse_table(text, source, molecules)
 
 
 def _read_folder(folder: Path) -> GraphSet:

@@ -6,8 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from hopcut._errors import HopcutError
-from hopcut._io.delimited import OTHER_FORMATS
-from hopcut._io.files import missing_path, write_atomically
+from hopcut._io import parquet, workbooks
+from hopcut._io.files import format_suffix, missing_path, write_atomically
+
+_UNWRITABLE = workbooks.SUFFIXES - {".xlsx"} | {".mol", ".zip", ".json"}
 
 
 def as_text(frame: pd.DataFrame, separator: str = ",") -> str:
@@ -17,21 +19,41 @@ def as_text(frame: pd.DataFrame, separator: str = ",") -> str:
 def as_json_records(frame: pd.DataFrame) -> str:
     if frame.columns.has_duplicates:
         raise HopcutError("JSON cannot hold two columns of one name; rename one or write CSV")
-    return frame.to_json(orient="records", indent=1, double_precision=15) + "\n"
+    return frame.to_json(orient="records", indent=1, double_precision=15, date_format="iso") + "\n"
+
+
+def as_smi(frame: pd.DataFrame, smiles_column: int) -> str:
+    """SMILES first, under a header. The format has no quotes, so a cell's tabs become spaces."""
+    rows = [[*frame.columns], *frame.astype(object).where(frame.notna(), "").to_numpy().tolist()]
+    rows[0][smiles_column] = "smiles"
+    cells = ([row.pop(smiles_column), *row] for row in rows)
+    return "".join("\t".join(" ".join(str(cell).split()) for cell in row) + "\n" for row in cells)
 
 
 def check_output(path: Path) -> None:
-    """Refuse, before any work is done, what ``write_table`` could not write."""
+    """Refuse, before any work is done, a file that could not be written."""
     if path.is_dir():
         raise HopcutError(f"{path} is a folder; name a file to write")
     if not path.parent.is_dir():
         raise missing_path("folder", path.parent)
-    if path.suffix.lower() in OTHER_FORMATS:
-        raise HopcutError(f"{path}: {path.suffix} files cannot be written; use .csv or .tsv")
+    if (suffix := format_suffix(path)) in _UNWRITABLE:
+        raise HopcutError(
+            f"{path}: {suffix} files cannot be written; use .csv, .xlsx, .sdf or .parquet"
+        )
 
 
 def write_table(frame: pd.DataFrame, path: Path) -> None:
-    """CSV, or what the name's ending asks for: ``.tsv``, and ``.gz`` after either."""
-    name = path.name.lower()
-    data = as_text(frame, "\t" if name.removesuffix(".gz").endswith(".tsv") else ",").encode()
-    write_atomically(path, gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
+    """CSV, or what the name's ending asks for."""
+    suffix = format_suffix(path)
+    if suffix == ".xlsx":
+        data = workbooks.as_workbook(frame)
+    elif suffix in parquet.SUFFIXES:
+        data = parquet.as_parquet(frame)
+    else:
+        data = as_text(frame, "\t" if suffix == ".tsv" else ",").encode()
+    write_packed(path, data)
+
+
+def write_packed(path: Path, data: bytes) -> None:
+    """With gzip if the name ends in ``.gz``."""
+    write_atomically(path, gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)

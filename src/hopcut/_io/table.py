@@ -1,11 +1,18 @@
 """A user's table, whose rows can be named in messages."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 
 import pandas as pd
 
 from hopcut._errors import HopcutError, unknown_name
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """``name``, or else the first of ``name_2``, ``name_3``, ... that is not taken."""
+    names = (f"{name}_{number}" if number > 1 else name for number in count(1))
+    return next(free for free in names if free not in taken)
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,12 @@ class Table:
     """Each row's line in its file"""
     prefers_decimal_comma: bool = False
     name_row: Callable[[int], str] | None = None
+    molfiles: Sequence[str] | None = None
+    """From an SD file, each row's structure as it stood there"""
+    structure_column: str | None = None
+    """The column of SMILES that was made from the molfiles"""
+    structure_errors: Mapping[int, str] = field(default_factory=dict)
+    """By row, why that column is empty"""
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -23,9 +23,13 @@ class Network(nn.Module):
         """The modules that map hidden states to hidden states."""
         raise NotImplementedError
 
-    def forward(self, batch: Batch) -> Tensor:
+    def embed(self, batch: Batch) -> Tensor:
+        """What the head reads, ``[graphs or nodes, channels]``"""
         vectors = self.node_vectors(batch)
-        out: Tensor = self.head(vectors if self.pooling is None else self.pooling(vectors, batch))
+        return vectors if self.pooling is None else self.pooling(vectors, batch)
+
+    def forward(self, batch: Batch) -> Tensor:
+        out: Tensor = self.head(self.embed(batch))
         return out
 
     def hidden_matrices(self) -> list[Tensor]:
@@ -37,6 +41,10 @@ class Network(nn.Module):
             for module in part.modules()
             if isinstance(module, nn.Linear | PerHopLinear) and module not in encoders
         ]
+
+    @property
+    def embedding_width(self) -> int:
+        return next(layer for layer in self.head if isinstance(layer, nn.Linear)).in_features
 
     @property
     def output_layer(self) -> nn.Linear:

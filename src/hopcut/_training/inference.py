@@ -1,5 +1,7 @@
 """Running a trained network over many graphs."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -17,9 +19,21 @@ BATCH_NODES = 2048
 def network_outputs(network: Network, data: StructuredGraphs, graphs: Ints) -> Tensor:
     """``[graphs or their nodes, outputs]``, on the CPU."""
     network.eval()
+    outputs = [network(batch).cpu() for batch in _batches(data, graphs, network.device)]
+    return torch.cat([torch.empty(0, network.output_layer.out_features), *outputs])
+
+
+@torch.no_grad()
+def network_embeddings(network: Network, data: StructuredGraphs) -> Tensor:
+    """``[graphs or their nodes, channels]``, on the CPU."""
+    network.eval()
+    batches = _batches(data, np.arange(len(data)), network.device)
+    vectors = [network.embed(batch).cpu() for batch in batches]
+    return torch.cat([torch.empty(0, network.embedding_width), *vectors])
+
+
+def _batches(data: StructuredGraphs, graphs: Ints, device: torch.device) -> Iterator[Batch]:
     sizes = np.diff(data.graphs.node_starts)[graphs]
     cuts = np.flatnonzero(np.diff(sizes.cumsum() // BATCH_NODES)) + 1
-    outputs = [torch.empty(0, network.output_layer.out_features)]
     for part in np.split(graphs, cuts) if len(graphs) else ():
-        outputs.append(network(Batch.of(data.take(part), network.device)).cpu())
-    return torch.cat(outputs)
+        yield Batch.of(data.take(part), device)

@@ -86,9 +86,13 @@ def distinguish(
 
 
 def compare_pairs(
-    data: Source, method: Method, smiles_column: str | None = None, threads: int | None = None
+    data: Source,
+    method: Method,
+    smiles_column: str | None = None,
+    sheet: str | None = None,
+    threads: int | None = None,
 ) -> dict[str, Any]:
-    samples = _read(data, smiles_column, [], nodes=False)
+    samples = _read(data, smiles_column, sheet, [], nodes=False)
     for row, error in enumerate(samples.errors):
         if error:
             raise HopcutError(f"{samples.table.where(row)}: its pair cannot be compared: {error}")
@@ -109,12 +113,13 @@ def survey(
     tasks: Sequence[str] = (),
     nodes: bool = False,
     smiles_column: str | None = None,
+    sheet: str | None = None,
     threads: int | None = None,
 ) -> dict[str, Any]:
     """The classes of the graphs or nodes. docs/distinguish.md describes the result."""
     if tasks and not targets:
         raise HopcutError("--task would have no effect without --target")
-    samples = _read(data, smiles_column, targets, nodes)
+    samples = _read(data, smiles_column, sheet, targets, nodes)
     chosen = choose_targets(samples, targets, tasks, None) if targets else []
     labels = list(read_labels(samples, chosen).T) if chosen else []
     colouring = method.colour(samples, threads)
@@ -134,8 +139,10 @@ def survey(
     return result
 
 
-def _read(data: Source, smiles_column: str | None, targets: Sequence[str], nodes: bool) -> Samples:
-    opened = open_data(data, smiles_column)
+def _read(
+    data: Source, smiles_column: str | None, sheet: str | None, targets: Sequence[str], nodes: bool
+) -> Samples:
+    opened = open_data(data, smiles_column, sheet)
     if isinstance(opened, Table):
         samples = Samples.of_molecules(opened, find_smiles_column(opened, smiles_column), False)
         if not len(samples.graphs):

@@ -15,13 +15,14 @@ from hopcut._errors import HopcutError, listing
 from hopcut._graphs.arrays import Floats
 from hopcut._io.table import Table
 from hopcut._training.hardware import find_device, thread_budget
-from hopcut._training.inference import network_outputs
+from hopcut._training.inference import network_embeddings, network_outputs
 from hopcut._training.metrics import Scores, score
 from hopcut._training.targets import decode
+from hopcut._workflow.export import checked_path, export
 from hopcut._workflow.fitting import fit_to_model
 from hopcut._workflow.folder import METRICS, Contents, check_free
 from hopcut._workflow.labels import read_labels
-from hopcut._workflow.predictions import prediction_table
+from hopcut._workflow.predictions import embedding_table, prediction_table
 from hopcut._workflow.samples import Samples
 from hopcut._workflow.sources import Source, find_smiles_column, open_data
 
@@ -57,27 +58,56 @@ class Model:
         data: Source,
         *,
         smiles_column: str | None = None,
+        sheet: str | None = None,
+        output: str | os.PathLike[str] | None = None,
         threads: int | None = None,
         progress: bool = False,
     ) -> pd.DataFrame:
         """Predict SMILES, graphs, or those of a file or DataFrame.
 
-        Each input row gives one row, with its own columns, ``TARGET_pred`` and ``error``.
+        Each input row gives one row, with its own columns, ``TARGET_pred`` and ``error``. They are
+        also written to ``output``, in the format of its ending.
         """
-        samples = self._read(data, smiles_column, progress)
-        predictions = self._predict(samples, threads)
-        return prediction_table(samples, self._description.targets, predictions)
+        path = checked_path(output, data, bool(self._description.smiles_column)) if output else None
+        samples = self._read(data, smiles_column, sheet, progress)
+        table = prediction_table(
+            samples, self._description.targets, self._predict(samples, threads)
+        )
+        if path:
+            export(table, samples, path)
+        return table
+
+    def embed(
+        self,
+        data: Source,
+        *,
+        smiles_column: str | None = None,
+        sheet: str | None = None,
+        output: str | os.PathLike[str] | None = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> pd.DataFrame:
+        """As ``predict``, with the vector that the network's head reads: ``embedding_0``, ..."""
+        path = checked_path(output, data, bool(self._description.smiles_column)) if output else None
+        samples = self._read(data, smiles_column, sheet, progress)
+        with thread_budget(threads) as budget:
+            structured = self._description.structure(samples.graphs, budget)
+            table = embedding_table(samples, network_embeddings(self._network, structured).numpy())
+        if path:
+            export(table, samples, path)
+        return table
 
     def evaluate(
         self,
         data: Source,
         *,
         smiles_column: str | None = None,
+        sheet: str | None = None,
         threads: int | None = None,
         progress: bool = False,
     ) -> Scores:
         """``{target: {metric: value}}`` for each of the model's targets that ``data`` has."""
-        samples = self._read(data, smiles_column, progress)
+        samples = self._read(data, smiles_column, sheet, progress)
         table, known = samples.table, self._description.targets
         present = [at for at, target in enumerate(known) if table.matches(target.name)]
         if not present:
@@ -99,8 +129,11 @@ class Model:
     def __repr__(self) -> str:
         return f"<hopcut.Model {self._description.network.model} for {listing(self.targets)}>"
 
-    def _read(self, data: Source, smiles_column: str | None, progress: bool) -> Samples:
-        opened, trained_on = open_data(data, smiles_column), self._description.smiles_column
+    def _read(
+        self, data: Source, smiles_column: str | None, sheet: str | None, progress: bool
+    ) -> Samples:
+        opened = open_data(data, smiles_column, sheet)
+        trained_on = self._description.smiles_column
         if isinstance(opened, Table) != bool(trained_on):
             kinds = ("molecules", "graphs") if trained_on else ("graphs", "a table or SMILES")
             raise HopcutError(f"the model is for {kinds[0]}, but {opened.source} holds {kinds[1]}")

@@ -53,7 +53,7 @@ class Samples:
                 try:
                     molecule = parse_smiles(smiles)
                 except HopcutError as error:
-                    errors.append(str(error))
+                    errors.append(table.structure_errors.get(len(errors), str(error)))
                     continue
                 errors.append("")
                 for key, values in found.items():

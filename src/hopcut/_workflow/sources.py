@@ -1,44 +1,72 @@
 """From whatever a user hands over to graphs, or to a table and its column of SMILES."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from hopcut._chem.molfiles import molfile_smiles
 from hopcut._chem.smiles import is_molecule
 from hopcut._errors import HopcutError, listing
-from hopcut._io.delimited import SAMPLE_ROWS
+from hopcut._io import workbooks
+from hopcut._io.files import format_suffix
 from hopcut._io.graph6 import graph6_column
 from hopcut._io.graph_files import read_data
 from hopcut._io.graph_objects import graph_objects, is_graph
 from hopcut._io.graph_set import GraphSet
 from hopcut._io.layout import Landmarks
-from hopcut._io.table import Table
+from hopcut._io.rows import SAMPLE_ROWS
+from hopcut._io.table import Table, free_name
 
 Source = str | os.PathLike[str] | pd.DataFrame | Iterable[Any]
 """A path, a DataFrame, or one or many SMILES, NetworkX graphs or PyG ``Data``"""
 
 
-def open_data(data: Source, smiles_column: str | None) -> Table | GraphSet:
-    opened = _open(data, smiles_column)
-    if smiles_column is not None and isinstance(opened, GraphSet):
-        raise HopcutError(f"--smiles-column would have no effect: {opened.source} holds graphs")
-    return opened
+def open_data(
+    data: Source, smiles_column: str | None, sheet: str | None = None
+) -> Table | GraphSet:
+    is_path = isinstance(data, str | os.PathLike)
+    if sheet is not None and not (is_path and format_suffix(Path(str(data))) in workbooks.SUFFIXES):
+        raise HopcutError("--sheet would have no effect: the data is no workbook")
+    opened = _open(data, smiles_column, sheet)
+    if isinstance(opened, GraphSet):
+        if smiles_column is not None:
+            raise HopcutError(f"--smiles-column would have no effect: {opened.source} holds graphs")
+        return opened
+    if smiles_column is not None:
+        return opened
+    if opened.molfiles is not None:
+        return _with_structures(opened, opened.molfiles)
+    return graph6_column(opened) if opened.matches("graph6") else opened
 
 
-def _open(data: Source, smiles_column: str | None) -> Table | GraphSet:
+def _with_structures(table: Table, molfiles: Sequence[str]) -> Table:
+    """The drawn structures count, even where a field holds a SMILES too."""
+    smiles, errors = [], {}
+    for row, molfile in enumerate(molfiles):
+        try:
+            smiles.append(molfile_smiles(molfile))
+        except HopcutError as error:
+            smiles.append("")
+            errors[row] = str(error)
+    name = free_name("smiles", {name.casefold() for name in table.names})
+    frame = pd.concat([pd.Series(smiles, name=name, dtype=str), table.frame], axis=1)
+    return replace(table, frame=frame, structure_column=name, structure_errors=errors)
+
+
+def _open(data: Source, smiles_column: str | None, sheet: str | None) -> Table | GraphSet:
     if isinstance(data, pd.DataFrame):
-        table = Table(data)
-        return graph6_column(table) if table.matches("graph6") and not smiles_column else table
+        return Table(data)
     if isinstance(data, pd.Series) and not any(map(is_graph, data[:1])):
         return Table(data.to_frame("smiles"))
     if isinstance(data, str) and not Path(data[:255]).exists() and is_molecule(data):
         data = [data]
     if isinstance(data, str | os.PathLike):
-        return read_data(Path(data).expanduser(), Landmarks(is_molecule, smiles_column))
+        return read_data(Path(data).expanduser(), Landmarks(is_molecule, smiles_column), sheet)
     if isinstance(data, dict) or not isinstance(data, Iterable):
         kind = type(data).__name__
         raise HopcutError(f"data must be a path, a DataFrame, SMILES or graphs, not {kind}")
@@ -54,6 +82,8 @@ def find_smiles_column(table: Table, chosen: str | None, trained_on: str | None 
     """The chosen column, else the model's own, else the one whose name or else content fits."""
     if chosen is not None:
         return table.find(chosen)
+    if table.structure_column is not None:
+        return table.structure_column
     if trained_on is not None and table.matches(trained_on):
         return table.find(trained_on)
     named = [name for name in table.names if "smiles" in name.casefold()]

@@ -12,6 +12,7 @@ from hopcut._chem.features import RDKIT_VERSION
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Floats, Ints
 from hopcut._graphs.vocabulary import Vocabulary
+from hopcut._io.graph_set import GraphSet
 from hopcut._io.table import Table
 from hopcut._settings.network import NetworkSettings
 from hopcut._settings.training import TrainingSettings
@@ -21,7 +22,7 @@ from hopcut._workflow.description import Description
 from hopcut._workflow.labels import read_labels
 from hopcut._workflow.parts import Split
 from hopcut._workflow.samples import Samples
-from hopcut._workflow.sources import Source, find_smiles_column, open_data
+from hopcut._workflow.sources import find_smiles_column
 from hopcut._workflow.tasks import choose_targets, is_node_level
 
 log = logging.getLogger("hopcut")
@@ -40,18 +41,18 @@ class Study:
     @classmethod
     def of(
         cls,
-        data: Source,
+        opened: Table | GraphSet,
         smiles_column: str | None,
         targets: Sequence[str],
         tasks: Sequence[str],
         method: str | None,
         split_column: str | None,
+        sizes: Sequence[float] | None,
         seed: int,
         progress: bool,
     ) -> Self:
-        opened = open_data(data, smiles_column)
         if isinstance(opened, Table):
-            split = Split.choose(method, split_column, of_molecules=True)
+            split = Split.choose(method, split_column, sizes, of_molecules=True)
             column = find_smiles_column(opened, smiles_column)
             # A misspelt column is reported before the molecules are read, which can take minutes.
             for name in [*targets, *filter(None, [split.column])]:
@@ -61,7 +62,7 @@ class Study:
                 raise HopcutError(f"{opened.source} has no readable molecule in {column!r}")
         else:
             own = None if method else opened.split_column
-            split = Split.choose(method, split_column or own, of_molecules=False)
+            split = Split.choose(method, split_column or own, sizes, of_molecules=False)
             samples = Samples.of_graphs(opened, is_node_level(opened, targets))
         chosen = choose_targets(samples, targets, tasks, split.column)
         labels = read_labels(samples, chosen)

@@ -29,7 +29,7 @@ from hopcut._workflow.predictions import prediction_table
 from hopcut._workflow.progress import progress_bar
 from hopcut._workflow.run_folder import RunFolder, history_text
 from hopcut._workflow.sizes import affordable
-from hopcut._workflow.sources import Source
+from hopcut._workflow.sources import Source, open_data
 from hopcut._workflow.study import Study
 
 log = logging.getLogger("hopcut")
@@ -40,11 +40,13 @@ def train(
     targets: str | Sequence[str] = (),
     *,
     smiles_column: str | None = None,
+    sheet: str | None = None,
     task: str | Sequence[str] = (),
     model: str | None = None,
     settings: Mapping[str, Any] | None = None,
     split: str | None = None,
     split_column: str | None = None,
+    split_sizes: Sequence[float] | None = None,
     epochs: int | None = None,
     batch_size: int | None = None,
     seed: int | None = None,
@@ -73,8 +75,8 @@ def train(
 
     with thread_budget(threads):
         study = Study.of(
-            data, smiles_column, _several(targets), _several(task),
-            split, split_column, training.seed, progress,
+            open_data(data, smiles_column, sheet), smiles_column, _several(targets), _several(task),
+            split, split_column, split_sizes, training.seed, progress,
         )  # fmt: skip
         regression = any(target.task == "regression" for target in study.targets)
         check_needed(chosen, study.samples.node_level, regression)
