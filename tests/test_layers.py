@@ -8,6 +8,7 @@ from torch.testing import assert_close
 
 from hopcut._nn.batch import Features
 from hopcut._nn.combine import GeometricCombine, PerHopGeometricCombine
+from hopcut._nn.dense import BatchNorm
 from hopcut._nn.readout import JumpingKnowledge, Pooling
 from hopcut._structure.structured import peripheral_shape
 from tests.definitions import cut_blocks, hop_neighbours, peripheral_row, rings_at
@@ -184,3 +185,13 @@ def test_sagnn_convolutions(model, rng):
         return layer.update(torch.cat(parts)[None])
 
     assert_close(layer(h, edges(batch.edge_kinds), batch), torch.cat([update(v) for v in graph]))
+
+
+@pytest.mark.parametrize("batches", [1, 30, 400])
+def test_a_channel_that_never_varied_gives_its_bias(batches):
+    ours, stock = BatchNorm(3), torch.nn.BatchNorm1d(3)
+    for _ in range(batches):
+        rows = torch.randn(8, 3) * torch.tensor([1, 0.02, 0]) + 2
+        assert_close(ours(rows), stock(rows))
+    new = torch.randn(4, 3)
+    assert_close(ours.eval()(new), stock.eval()(new) * torch.tensor([1, 1, 0]))

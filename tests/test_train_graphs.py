@@ -50,6 +50,18 @@ def test_triangles_at_each_node_are_learned_where_gin_is_blind():
     assert ours.metrics["val"]["triangles"]["mae"] < plain.metrics["val"]["triangles"]["mae"] / 10
 
 
+def test_a_network_that_is_blind_predicts_about_the_mean():
+    plain = train(
+        regular_graphs(100),
+        "triangles",
+        epochs=10,
+        batch_size=8,
+        model="gin",
+        settings={"layers": 5},
+    )
+    assert plain.metrics["val"]["triangles"]["r2"] > -0.2
+
+
 def test_a_node_level_model_on_the_command_line(cli, tmp_path):
     path, model = as_json_lines(regular_graphs(20), tmp_path / "a.jsonl"), tmp_path / "m"
     assert cli("train", path, "-o", model, "--epochs", 1)[0] == 0

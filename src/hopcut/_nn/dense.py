@@ -8,15 +8,26 @@ from torch.nn import functional
 
 
 class BatchNorm(nn.BatchNorm1d):
-    """Batch normalisation of ``[rows, width]``. A single row uses the running statistics."""
+    """Batch normalisation of ``[rows, width]``. A single row uses the running statistics.
+
+    With those, a channel that never varied in training gives its bias, as it did then. Dividing by
+    its spread would blow up a ring size never seen, or the rounding errors on regular graphs.
+    """
 
     def forward(self, rows: Tensor) -> Tensor:
-        if len(rows) > 1:
+        if self.training and len(rows) > 1:
             return super().forward(rows)
-        # Copies, because autograd keeps these and a later batch would update them in place.
         assert self.running_mean is not None and self.running_var is not None
-        mean, variance = self.running_mean.clone(), self.running_var.clone()
+        # Copies, because autograd keeps these and a later batch would update them in place.
+        mean = self.running_mean.clone()
+        variance = self.running_var.masked_fill(self._never_varied(self.running_var), torch.inf)
         return functional.batch_norm(rows, mean, variance, self.weight, self.bias, eps=self.eps)
+
+    def _never_varied(self, variance: Tensor) -> Tensor:
+        """The running variance starts at 1, and then holds only what is left of that."""
+        assert self.num_batches_tracked is not None and self.momentum is not None
+        left = (1 - self.momentum) ** self.num_batches_tracked
+        return (self.num_batches_tracked > 0) & (variance < left * (1 + 1e-5) + self.eps**2)
 
 
 def normalised_mlp(width: int) -> nn.Sequential:
