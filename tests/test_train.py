@@ -178,3 +178,14 @@ def test_no_target_is_guessed(columns):
 def test_bad_options_name_their_cause(options, message):
     with pytest.raises(HopcutError, match=message):
         train(sample_table(), "weight", **options)
+
+
+def test_onednn_is_off_while_a_network_runs_and_on_again_afterwards():
+    seen = set()
+
+    def note(*_):
+        seen.add(torch.backends.mkldnn.enabled)
+
+    with torch.nn.modules.module.register_module_forward_hook(note):
+        hopcut.train(sample_table(), "weight", settings=TINY, epochs=1).embed(["CCO"])
+    assert seen == {False} and torch.backends.mkldnn.enabled

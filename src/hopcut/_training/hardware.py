@@ -1,7 +1,8 @@
-"""The threads and the device that a call may use."""
+"""The threads, backends and device that a call may use."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 
@@ -22,6 +23,20 @@ def thread_budget(threads: int | None) -> Iterator[int]:
         yield threads
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def without_onednn() -> Iterator[None]:
+    """oneDNN keeps a GELU kernel for each shape that it meets, and no two batches have one shape.
+
+    Scattered through the heap, those kernels make memory grow to several times what is in use.
+    """
+    onednn: Any = torch.backends.mkldnn
+    before, onednn.enabled = onednn.enabled, False
+    try:
+        yield
+    finally:
+        onednn.enabled = before
 
 
 def find_device(name: str) -> torch.device:

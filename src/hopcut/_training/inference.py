@@ -10,12 +10,14 @@ from hopcut._graphs.arrays import Ints
 from hopcut._nn.batch import Batch
 from hopcut._nn.network import Network
 from hopcut._structure.structured import StructuredGraphs
+from hopcut._training.hardware import without_onednn
 
 BATCH_NODES = 2048
 """Small enough for a layer's states to stay in the processor's cache"""
 
 
 @torch.no_grad()
+@without_onednn()
 def network_outputs(network: Network, data: StructuredGraphs, graphs: Ints) -> Tensor:
     """``[graphs or their nodes, outputs]``, on the CPU."""
     network.eval()
@@ -24,6 +26,7 @@ def network_outputs(network: Network, data: StructuredGraphs, graphs: Ints) -> T
 
 
 @torch.no_grad()
+@without_onednn()
 def network_embeddings(network: Network, data: StructuredGraphs) -> Tensor:
     """``[graphs or their nodes, channels]``, on the CPU."""
     network.eval()

@@ -15,6 +15,7 @@ from hopcut._nn.batch import Batch
 from hopcut._nn.network import Network
 from hopcut._settings.training import TrainingSettings
 from hopcut._training.checkpoint import Checkpoint, Epoch, Tensors
+from hopcut._training.hardware import without_onednn
 from hopcut._training.inference import network_outputs
 from hopcut._training.optimiser import Optimiser
 from hopcut._training.problem import Problem
@@ -68,6 +69,7 @@ class Trainer:
         self.network.load_state_dict(checkpoint.weights)
         self._optimiser.restore(checkpoint.optimiser)
 
+    @without_onednn()
     def _optimise(self, epoch: int, order: Ints) -> float:
         problem, device = self.problem, self.network.device
         self.network.train()
