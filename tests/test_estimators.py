@@ -68,3 +68,7 @@ def test_bad_input_is_named():
         fitted.predict(TABLE)
     with pytest.raises(HopcutError, match="2 molecules, but y has 1"):
         fitted.fit(["C", "N"], [1])
+    with pytest.raises(HopcutError, match=r"row 1, .* '<5' is a bound"):
+        fitted.fit(["C", "N"], [1, "<5"])
+    with pytest.raises(HopcutError, match="row 2 has no class"):
+        HopcutClassifier().fit(["C", "N", "O"], ["a", "b", np.nan])

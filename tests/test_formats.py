@@ -176,3 +176,46 @@ def test_a_table_that_excel_cannot_hold_leaves_the_old_file(model, tmp_path):
 def test_a_public_sd_file_trains():
     model = hopcut.train(shared("sdf/logBB.sdf"), "logBB", settings=TINY, epochs=1)
     assert model.predict(shared("sdf/logBB.sdf")).logBB_pred.count() == 298
+
+
+def test_headers_and_values_of_an_sd_file_are_told_apart(tmp_path):
+    fields = "> <a>\n>10 uM <n=2>\n\n> DT12\n7\n\n> 25 <b> (x)\n\n> <c>\n1\n> <title>\nPaper\n\n"
+    (tmp_path / "a.sdf").write_text("ID-1" + Chem.MolToMolBlock(Chem.MolFromSmiles("C")) + fields)
+    assert open_data(tmp_path / "a.sdf", None).frame.iloc[0].to_dict() == {
+        "smiles": "C", "title_2": "ID-1", "a": ">10 uM <n=2>", "DT12": "7", "b": "", "c": "1",
+        "title": "Paper",
+    }  # fmt: skip
+
+
+def test_a_model_reads_the_field_that_it_was_trained_on(tmp_path):
+    table = TABLE.assign(parent=TABLE.smiles, smiles=TABLE.smiles + ".Cl")
+    (path := tmp_path / "a.sdf").write_text(sd_text(table))
+    model = hopcut.train(path, "weight", smiles_column="parent", settings=TINY, epochs=1)
+    assert model.predict(path).weight_pred.equals(model.predict(TABLE.smiles).weight_pred)
+
+
+def test_names_become_the_titles_of_an_sd_file(model, tmp_path):
+    names = ["ethanol", "$$$$"]
+    model.predict(pd.DataFrame({"smiles": "CCO", "Name": names}), output=tmp_path / "a.sdf")
+    found = Chem.SDMolSupplier(str(tmp_path / "a.sdf"))
+    assert [molecule.GetProp("_Name").strip() for molecule in found] == names
+
+
+def test_long_and_small_numbers_are_numbers_in_a_workbook(model, tmp_path):
+    cells = ["-0.6931471805599453", "1.5e-09", "3"]
+    model.predict(pd.DataFrame({"y": cells, "smiles": "CCO"}), output=tmp_path / "a.xlsx")
+    column = openpyxl.load_workbook(tmp_path / "a.xlsx").active["A"][1:]
+    assert [cell.value for cell in column] == list(map(float, cells))
+    assert [cell.number_format for cell in column] == ["General", "General", "0"]
+
+
+def test_a_long_list_is_written_whole(model, tmp_path, caplog):
+    pd.DataFrame({"smiles": ["C"], "bits": [[1] * 2048]}).to_parquet(tmp_path / "a.parquet")
+    model.predict(tmp_path / "a.parquet", output=tmp_path / "a.xslx")
+    assert pd.read_csv(tmp_path / "a.xslx").bits[0].count("1") == 2048
+    assert "will be CSV" in caplog.text
+
+
+def test_a_column_that_parquet_cannot_hold_is_named(model, tmp_path):
+    with pytest.raises(HopcutError, match="column IC50"):
+        model.predict(TABLE[:2].assign(IC50=[1.5, ">10"]), output=tmp_path / "a.parquet")

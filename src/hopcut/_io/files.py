@@ -52,10 +52,10 @@ def read_text(path: Path) -> str:
     text = charset_normalizer.from_bytes(
         read_bytes(path), cp_isolation=ENCODINGS, threshold=1
     ).best()
+    if text is None and path == STANDARD_STREAM:
+        raise HopcutError("standard input is not text; unpack it, or give the file's name")
     if text is None:
-        raise HopcutError(
-            f"{source_name(path)} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
-        )
+        raise HopcutError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return str(text)
 
 

@@ -3,12 +3,12 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import pandas as pd
 
 from hopcut._errors import HopcutError
-from hopcut._io.table import Table
+from hopcut._io.table import Table, free_name
 
 SUFFIXES = {".sdf", ".sd", ".mol"}
 TITLE = "title"
@@ -16,12 +16,13 @@ TITLE = "title"
 _END = re.compile(r"^M  END[ \t]*\r?$", re.MULTILINE)
 _COUNTS = re.compile(r"[ \d]{6,}V[23]000\s*")
 _FIELD = re.compile(r">[^<]*<(.*)>[^>]*")
+_PLAIN_FIELD = re.compile(r">\s*<.*>[^>]*")
 
 
 def is_sdf(text: str) -> bool:
-    """Whether the first molfile ends before anything could be a quoted cell that holds one."""
+    """Whether the first molfile ends outside any quoted cell of a table."""
     end = _END.search(text)
-    return end is not None and '"' not in text[: end.start()]
+    return end is not None and text.count('"', 0, end.start()) % 2 == 0
 
 
 def parse_sdf(text: str, source: str) -> Table:
@@ -40,8 +41,8 @@ def parse_sdf(text: str, source: str) -> Table:
         raise HopcutError(f"{source} is empty")
     frame = pd.DataFrame(rows, range(len(rows)), dtype=str).fillna("")
     titles = [block.partition("\n")[0].strip() for block in blocks]
-    if any(titles) and TITLE not in frame:
-        frame.insert(0, TITLE, titles)
+    if any(titles) and titles != list(frame.get(TITLE, [])):
+        frame.insert(0, free_name(TITLE, frame), titles)
     return Table(frame, source, lines, molfiles=blocks)
 
 
@@ -62,12 +63,18 @@ def _with_header(lines: list[str]) -> list[str]:
 def _fields(lines: list[str]) -> dict[str, str]:
     values: dict[str, list[str]] = {}
     value: list[str] = []
-    for line in lines:
-        if field := _FIELD.fullmatch(line):
-            value = values.setdefault(field[1].strip(), [])
+    for before, line in pairwise(["", *lines]):
+        # A value may start with ">" too, so only an empty line makes a doubtful one a header.
+        if _PLAIN_FIELD.fullmatch(line) or (line.startswith(">") and not before.strip()):
+            named = _FIELD.fullmatch(line)
+            value = values.setdefault((named[1] if named else line[1:]).strip(), [])
         elif line.strip():
             value.append(line)
     return {name: "\n".join(value) for name, value in values.items()}
+
+
+def with_title(molfile: str, title: str) -> str:
+    return " ".join(title.split()).replace("$$$$", " $$$$") + molfile[molfile.index("\n") :]
 
 
 def as_sdf(frame: pd.DataFrame, molfiles: Sequence[str]) -> str:
@@ -83,7 +90,7 @@ def as_sdf(frame: pd.DataFrame, molfiles: Sequence[str]) -> str:
 def _field(name: str, value: str) -> str:
     """An empty line would end the value, so it is dropped; a space disarms the format's marks."""
     lines = [
-        f" {line}" if line.startswith(("$$$$", "M  END")) or _FIELD.fullmatch(line) else line
+        f" {line}" if line.startswith(("$$$$", "M  END")) or _PLAIN_FIELD.fullmatch(line) else line
         for line in re.split(r"[\r\n]", value)
         if line.strip()
     ]

@@ -4,7 +4,6 @@ import io
 import math
 import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +19,7 @@ SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 # Excel's own limits.
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS, DIGITS = 1_048_576, 16_384, 32_767, 15
 
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE]-[0-9]{1,2})?")
 
 
 def parse_workbook(data: bytes, source: str, landmarks: Landmarks, sheet: str | None) -> Table:
@@ -47,9 +46,9 @@ def _candidates(book: CalamineWorkbook, source: str, chosen: str | None) -> list
     if chosen is None:
         return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     names = [sheet.name for sheet in sheets]
-    if found := [name for name in names if name.casefold() == chosen.casefold()]:
+    if found := [name for name in names if name.casefold() == str(chosen).casefold()]:
         return found
-    raise HopcutError(f"{source} has {unknown_name('sheet', chosen, names)}")
+    raise HopcutError(f"{source} has {unknown_name('sheet', str(chosen), names)}")
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[NumberedRow]:
@@ -63,7 +62,8 @@ def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return np.format_float_positional(cell, DIGITS, fractional=False, trim="-")
+        digits = None if cell.is_integer() else DIGITS
+        return np.format_float_positional(cell, digits, fractional=False, trim="-")
     return str(cell)
 
 
@@ -84,26 +84,25 @@ def as_workbook(frame: pd.DataFrame) -> bytes:
     with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        decimals = [book.add_format({"num_format": f"{0:.{n}f}"}) for n in range(DIGITS + 1)]
+        decimals = {n: book.add_format({"num_format": f"{0:.{n}f}"}) for n in range(DIGITS)}
         for at, (name, column) in enumerate(frame.items()):
             sheet.write_string(0, at, _short(name))
             filled = zip(np.flatnonzero(column.notna()).tolist(), column.dropna(), strict=True)
             cells = {row + 1: cell for row, cell in filled if str(cell)}
-            is_numeric = all(map(_survives_as_number, cells.values()))
+            is_numeric = all(_PLAIN_NUMBER.fullmatch(str(cell)) for cell in cells.values())
             for row, cell in cells.items():
                 if isinstance(cell, float) and math.isfinite(cell):
                     sheet.write_number(row, at, cell)
                 elif is_numeric:
-                    shown = decimals[len(str(cell).partition(".")[2])]
+                    shown = (
+                        None
+                        if "-" in str(cell)[1:]
+                        else decimals.get(len(str(cell).partition(".")[2]))
+                    )
                     sheet.write_number(row, at, float(cell), shown)
                 else:
                     sheet.write_string(row, at, _short(cell))
     return data.getvalue()
-
-
-def _survives_as_number(cell: Any) -> bool:
-    text = str(cell)
-    return bool(_PLAIN_NUMBER.fullmatch(text)) and sum(map(str.isdigit, text)) <= DIGITS
 
 
 def _short(cell: object) -> str:

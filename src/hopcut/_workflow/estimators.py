@@ -82,7 +82,7 @@ class HopcutRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        values = np.asarray(y, dtype=float)
+        values = np.asarray(y, dtype=object)
         self._fit(X, np.column_stack([values]), "regression")
         self._row_shape = values.shape[1:]
         return self
@@ -100,6 +100,8 @@ class HopcutClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        if len(missing := np.flatnonzero(pd.isna(np.asarray(y, dtype=object)))):
+            raise HopcutError(f"row {missing[0]} has no class")
         labels = column_or_1d(y, warn=True)
         check_classification_targets(labels)
         classes, numbers = np.unique(labels, return_inverse=True)
@@ -126,4 +128,6 @@ def _smiles(X: ArrayLike) -> Sequence[Any]:
     cells = np.atleast_1d(np.asarray(X, dtype=object))
     if cells.shape[1:] not in {(), (1,)}:
         raise HopcutError(f"X must be one column of SMILES, but its shape is {cells.shape}")
+    if others := [cell for cell in cells.ravel() if not pd.api.types.is_scalar(cell)]:
+        raise HopcutError(f"X must hold SMILES, not {type(others[0]).__name__}")
     return list(cells.ravel())

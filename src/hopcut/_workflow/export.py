@@ -12,6 +12,7 @@ from hopcut._io import sdf
 from hopcut._io.delimited import SMI_SUFFIXES
 from hopcut._io.files import format_suffix
 from hopcut._io.output import as_smi, check_output, write_packed, write_table
+from hopcut._io.table import Table
 from hopcut._workflow.samples import Samples
 from hopcut._workflow.sources import Source
 
@@ -35,9 +36,17 @@ def export(result: pd.DataFrame, samples: Samples, path: Path) -> None:
     if column and suffix in SMI_SUFFIXES:
         write_packed(path, as_smi(result, table.names.index(column)).encode())
     elif column and suffix in sdf.SUFFIXES:
-        molfiles = table.molfiles or [smiles_molfile(smiles) for smiles in table.cells(column)]
-        fields = result.drop(columns=column) if table.structure_column else result
+        molfiles = table.molfiles or _drawn(table, column)
+        fields = result.drop(columns=table.structure_column or [])
         write_packed(path, sdf.as_sdf(fields, molfiles).encode())
     else:
         write_table(result, path)
     log.info("wrote %d rows to %s", len(result), path)
+
+
+def _drawn(table: Table, column: str) -> list[str]:
+    molfiles = [smiles_molfile(smiles) for smiles in table.cells(column)]
+    names = [name for title in (sdf.TITLE, "name", "id") for name in table.matches(title)]
+    if not names:
+        return molfiles
+    return list(map(sdf.with_title, molfiles, table.cells_at(table.names.index(names[0]))))

@@ -61,7 +61,7 @@ class Split:
         if method == "scaffold" and not of_molecules:
             raise HopcutError("only molecules have scaffolds; graphs are split at random")
         method = method or ("scaffold" if of_molecules else "random")
-        return cls(method, None, SIZES if sizes is None else _shares(sizes))
+        return cls(method, None, SIZES if sizes is None else _shares(np.ravel(sizes).tolist()))
 
     @property
     def keys(self) -> list[Key]:

@@ -46,6 +46,7 @@ class Samples:
         cls, table: Table, column: str, progress: bool, keys: Sequence[Key] = ()
     ) -> Self:
         errors: list[str] = []
+        known_errors = table.structure_errors if column == table.structure_column else {}
         found: dict[Key, list[str]] = {key: [] for key in keys}
 
         def readable() -> Iterator[Chem.Mol]:
@@ -53,7 +54,7 @@ class Samples:
                 try:
                     molecule = parse_smiles(smiles)
                 except HopcutError as error:
-                    errors.append(table.structure_errors.get(len(errors), str(error)))
+                    errors.append(known_errors.get(len(errors), str(error)))
                     continue
                 errors.append("")
                 for key, values in found.items():

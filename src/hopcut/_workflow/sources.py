@@ -82,10 +82,11 @@ def find_smiles_column(table: Table, chosen: str | None, trained_on: str | None 
     """The chosen column, else the model's own, else the one whose name or else content fits."""
     if chosen is not None:
         return table.find(chosen)
+    if trained_on is not None and table.matches(trained_on):
+        is_ordinary = trained_on.casefold() == "smiles"
+        return (is_ordinary and table.structure_column) or table.find(trained_on)
     if table.structure_column is not None:
         return table.structure_column
-    if trained_on is not None and table.matches(trained_on):
-        return table.find(trained_on)
     named = [name for name in table.names if "smiles" in name.casefold()]
     if len(named) == 1:
         return named[0]
