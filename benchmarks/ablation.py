@@ -41,6 +41,7 @@ def main(
     target: str = "y",
     metric: str = "rmse",
     seeds: Annotated[int, typer.Option(min=1, help="Each has its own split and weights.")] = 2,
+    only: Annotated[list[str] | None, typer.Option(help="A row's name. Repeatable.")] = None,
     assignments: Annotated[list[str] | None, typer.Option("--set")] = None,
 ) -> None:
     torch.set_num_threads(1)
@@ -50,9 +51,9 @@ def main(
         Study.of(opened, None, [target], [], None, None, None, seed, False) for seed in range(seeds)
     ]
     print(f"| Left out | Validation {metric} | Each seed |\n|---|---|---|")
-    for name, changes in VARIANTS.items():
+    for name in only or VARIANTS:
         scores = [
-            validation_score(study, chosen | changes | {"seed": seed}, metric)
+            validation_score(study, chosen | VARIANTS[name] | {"seed": seed}, metric)
             for seed, study in enumerate(studies)
         ]
         each = ", ".join(f"{value:.3f}" for value in scores)
