@@ -116,6 +116,7 @@ def test_two_columns_of_smiles_need_a_choice(tmp_path):
         (["1,234"], "decimals or thousands"),
         (["1,5", "2.5"], "disagree on the decimal mark"),
         (["2,5", "1.234"], "disagree on the decimal mark"),
+        (["2,5", "1,234,567"], "disagree on the decimal mark"),
         (["1e999"], "too large"),
     ],
 )

@@ -67,7 +67,7 @@ def _decimal_mark(filled: dict[int, str], where: Callable[[int], str], prefers_c
     needs_point = [row for row, cell in filled.items() if not _COMMA.fullmatch(cell)]
     if needs_comma and not prefers_comma and not any("." in filled[row] for row in commas):
         # In a workbook, 1.234 beside the text 2,5 is a stored number and not a thousand.
-        needs_point = [row for row, cell in filled.items() if cell.count(".") == 1]
+        needs_point += [row for row, cell in filled.items() if cell.count(".") == 1]
     if needs_comma and needs_point:
         comma, point = needs_comma[0], needs_point[0]
         raise HopcutError(
