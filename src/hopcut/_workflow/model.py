@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -68,14 +69,7 @@ class Model:
         Each input row gives one row, with its own columns, ``TARGET_pred`` and ``error``. They are
         also written to ``output``, in the format of its ending.
         """
-        path = checked_path(output, data, bool(self._description.smiles_column)) if output else None
-        samples = self._read(data, smiles_column, sheet, progress)
-        table = prediction_table(
-            samples, self._description.targets, self._predict(samples, threads)
-        )
-        if path:
-            export(table, samples, path)
-        return table
+        return self._rows(self._predictions, data, smiles_column, sheet, output, threads, progress)
 
     def embed(
         self,
@@ -88,14 +82,7 @@ class Model:
         progress: bool = False,
     ) -> pd.DataFrame:
         """As ``predict``, with the vector that the network's head reads: ``embedding_0``, ..."""
-        path = checked_path(output, data, bool(self._description.smiles_column)) if output else None
-        samples = self._read(data, smiles_column, sheet, progress)
-        with thread_budget(threads) as budget:
-            structured = self._description.structure(samples.graphs, budget)
-            table = embedding_table(samples, network_embeddings(self._network, structured).numpy())
-        if path:
-            export(table, samples, path)
-        return table
+        return self._rows(self._embeddings, data, smiles_column, sheet, output, threads, progress)
 
     def evaluate(
         self,
@@ -128,6 +115,31 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<hopcut.Model {self._description.network.model} for {listing(self.targets)}>"
+
+    def _rows(
+        self,
+        tabulate: Callable[[Samples, int | None], pd.DataFrame],
+        data: Source,
+        smiles_column: str | None,
+        sheet: str | None,
+        output: str | os.PathLike[str] | None,
+        threads: int | None,
+        progress: bool,
+    ) -> pd.DataFrame:
+        path = checked_path(output, data, bool(self._description.smiles_column)) if output else None
+        samples = self._read(data, smiles_column, sheet, progress)
+        table = tabulate(samples, threads)
+        if path:
+            export(table, samples, path)
+        return table
+
+    def _predictions(self, samples: Samples, threads: int | None) -> pd.DataFrame:
+        return prediction_table(samples, self._description.targets, self._predict(samples, threads))
+
+    def _embeddings(self, samples: Samples, threads: int | None) -> pd.DataFrame:
+        with thread_budget(threads) as budget:
+            data = self._description.structure(samples.graphs, budget)
+            return embedding_table(samples, network_embeddings(self._network, data).numpy())
 
     def _read(
         self, data: Source, smiles_column: str | None, sheet: str | None, progress: bool
