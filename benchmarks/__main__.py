@@ -8,9 +8,9 @@ import torch
 import typer
 
 from benchmarks import contests
+from hopcut._data.sources import find_smiles_column, open_data
 from hopcut._settings.network import NetworkSettings
 from hopcut._workflow.demo import demo_table
-from hopcut._workflow.sources import find_smiles_column, open_data
 
 # Two of the baselines are so slow that a few batches must do.
 FEW = 8 * contests.BATCH

@@ -6,14 +6,17 @@ from typing import Annotated, Any
 import torch
 import typer
 
-from hopcut._settings.choices import choose_settings, parse_assignment
-from hopcut._training.inference import network_outputs
+from hopcut._data.roles import Roles
+from hopcut._data.sources import open_data
+from hopcut._data.split import Split
+from hopcut._data.study import Study
+from hopcut._io.table import Table
+from hopcut._settings.choices import parse_assignment
 from hopcut._training.metrics import score
 from hopcut._training.splits import VAL
-from hopcut._training.targets import decode
-from hopcut._workflow.sources import open_data
-from hopcut._workflow.study import Study
-from hopcut._workflow.train import new_trainer
+from hopcut._workflow.fit import fit
+from hopcut._workflow.plan import Plan
+from hopcut._workflow.run import Run
 
 WALKS = dict.fromkeys(["global_encoding", "ego_encoding", "cut_encoding"], False)
 ONE_HOP = {"hops": 1}
@@ -27,13 +30,18 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 
-def validation_score(study: Study, chosen: dict[str, Any], metric: str) -> float:
-    description = study.describe(*choose_settings(chosen))
-    trainer = new_trainer(study, description, torch.device("cpu"), None)
-    list(trainer.epochs())
-    targets, val = description.targets, study.labelled(VAL)
-    predictions = decode(targets, network_outputs(trainer.network, trainer.problem.data, val))
-    return score(targets, predictions, study.labels[val])[targets[0].name][metric]
+def validation_score(data: str, target: str, chosen: dict[str, Any], metric: str) -> float:
+    opened = open_data(data, None)
+    of_molecules = isinstance(opened, Table)
+    plan = Plan({"ensemble": 1} | chosen, of_molecules)
+    split = Split.choose(of_molecules, column=None if of_molecules else opened.split_column)
+    molecules = plan.settings().molecules
+    study = Study.of(opened, Roles(targets=[target]), split, molecules, chosen["seed"], False)
+    (description,) = plan.describe(study)
+    val = study.labelled(VAL)
+    forecast = fit(study, description, Run([description], torch.device("cpu"))).forecast[val]
+    (scores,) = score(study.targets, forecast.values, study.labels[val].measured).values()
+    return scores[metric]
 
 
 def main(
@@ -46,15 +54,11 @@ def main(
 ) -> None:
     torch.set_num_threads(1)
     chosen = dict(map(parse_assignment, assignments or []))
-    opened = open_data(data, None)
-    studies = [
-        Study.of(opened, None, [target], [], None, None, None, seed, False) for seed in range(seeds)
-    ]
     print(f"| Left out | Validation {metric} | Each seed |\n|---|---|---|")
     for name in only or VARIANTS:
         scores = [
-            validation_score(study, chosen | VARIANTS[name] | {"seed": seed}, metric)
-            for seed, study in enumerate(studies)
+            validation_score(data, target, chosen | VARIANTS[name] | {"seed": seed}, metric)
+            for seed in range(seeds)
         ]
         each = ", ".join(f"{value:.3f}" for value in scores)
         print(f"| {name} | {mean(scores):.3f} | {each} |", flush=True)

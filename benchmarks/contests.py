@@ -20,6 +20,7 @@ from hopcut._settings.network import NetworkSettings
 from hopcut._settings.training import TrainingSettings
 from hopcut._structure.encodings import find_encodings
 from hopcut._structure.structured import StructuredGraphs
+from hopcut._training.labels import Labels
 from hopcut._training.loop import Trainer
 from hopcut._training.loss import Loss
 from hopcut._training.problem import Problem
@@ -45,7 +46,11 @@ def our_trainer(
     encoded, nodes, edges = _encoded(graphs)
     loss, everything = Loss([Target(name="y", task="regression")], "mse"), np.arange(len(graphs))
     problem = Problem(
-        StructuredGraphs.of(encoded, network), labels, loss, everything, everything[:0]
+        StructuredGraphs.of(encoded, network),
+        Labels.plain(labels.numpy()),
+        loss,
+        everything,
+        everything[:0],
     )
     settings = TrainingSettings(epochs=epochs, batch_size=BATCH)
     return Trainer(build_network(network, nodes, edges, 1), problem, settings)

@@ -7,7 +7,7 @@ from hypothesis import settings
 
 import hopcut
 from hopcut._cli.main import main
-from tests.tables import TINY, sample_table
+from tests.tables import SMALL, sample_table
 
 settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("quick")
@@ -29,7 +29,8 @@ def folder(tmp_path_factory):
     """A model with a target of each task. Tests must not change it."""
     path = tmp_path_factory.mktemp("shared") / "model"
     targets = ["weight", "aromatic", "family"]
-    hopcut.train(sample_table(), targets, settings=TINY, epochs=3, split="random", output=path)
+    options = {"settings": SMALL, "ensemble": 2, "epochs": 3, "split_sizes": (0.6, 0.2, 0.2)}
+    hopcut.train(sample_table(), targets, split="random", output=path, **options)
     return path
 
 

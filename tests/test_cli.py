@@ -20,7 +20,8 @@ def test_train_predict_and_evaluate(cli, sample_file, tmp_path):
     predicted = pd.read_csv(io.StringIO(out), dtype=str)
     own = pd.read_csv(model / "predictions.csv", dtype=str)
     assert predicted.equals(own.drop(columns="split"))
-    assert list(predicted) == [*sample_table(), "weight_pred", "error"] and predicted.id[7] == "007"
+    added = ["weight_pred", "weight_low", "weight_high", "similarity", "error"]
+    assert list(predicted) == [*sample_table(), *added] and predicted.id[7] == "007"
     cli("predict", model, sample_file, "-o", tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_bytes() == out.encode()
 

@@ -13,9 +13,11 @@ from tests.tables import DATA, sample_table
 @pytest.mark.parametrize("name", ["hopcut", "kp-gin+", "sagin"])
 def test_the_head_turns_an_embedding_into_the_prediction(name):
     table = sample_table()
-    model = hopcut.train(table, "aromatic", model=name, settings={"width": 16}, epochs=1)
+    model = hopcut.train(
+        table, "aromatic", model=name, settings={"width": 16}, epochs=1, ensemble=1, split="none"
+    )
     vectors = torch.tensor(model.embed(table).filter(like="embedding_").to_numpy())
-    expected = model._network.head(vectors).sigmoid().detach().squeeze(1)
+    expected = model._ensemble.networks[0].head(vectors).sigmoid().detach().squeeze(1)
     np.testing.assert_allclose(model.predict(table).aromatic_pred, expected, atol=1e-5)
     assert model.embed(["C1"]).filter(like="embedding_").shape == (1, vectors.shape[1])
 

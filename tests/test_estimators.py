@@ -68,7 +68,13 @@ def test_bad_input_is_named():
         fitted.predict(TABLE)
     with pytest.raises(HopcutError, match="2 molecules, but y has 1"):
         fitted.fit(["C", "N"], [1])
-    with pytest.raises(HopcutError, match=r"row 1, .* '<5' is a bound"):
-        fitted.fit(["C", "N"], [1, "<5"])
+    with pytest.raises(HopcutError, match=r"row 1, .* '<LOD' is not a finite"):
+        fitted.fit(["C", "N"], [1, "<LOD"])
     with pytest.raises(HopcutError, match="row 2 has no class"):
         HopcutClassifier().fit(["C", "N", "O"], ["a", "b", np.nan])
+
+
+def test_sample_weights_reach_the_model():
+    smiles, y = [*TABLE.smiles] * 2, np.repeat([0.0, 1.0], len(TABLE))
+    regressor = HopcutRegressor(**TINY, epochs=10, split="none")
+    assert regressor.fit(smiles, y, sample_weight=1 + 20 * y).predict(TABLE.smiles).min() > 0.7

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose
 
 import hopcut
 from hopcut import HopcutError
-from hopcut._workflow.folder import FORMAT
+from hopcut._model.folder import FORMAT
 from hopcut._workflow.run_folder import RunFolder
-from tests.tables import DATA, TINY, sample_table
+from tests.tables import DATA, SMALL, TINY, sample_table
 
 
 def train(path, table=None, **options):
@@ -19,13 +19,13 @@ def train(path, table=None, **options):
     )
 
 
-def interrupt(path, monkeypatch, **options):
-    """Train as if the user had pressed Ctrl-C after the second epoch."""
+def interrupt(path, monkeypatch, after=2, **options):
+    """Train as if the user had pressed Ctrl-C after so many epochs."""
     record = RunFolder.record
 
     def record_and_stop(self, checkpoint, description):
         record(self, checkpoint, description)
-        if len(checkpoint.history) == 2:
+        if sum(len(network.history) for network in checkpoint.networks) == after:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
@@ -37,12 +37,19 @@ def files(path):
     return {file.name: file.read_bytes() for file in path.iterdir()}
 
 
-def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
-    train(tmp_path / "unbroken")
-    interrupt(tmp_path / "broken", monkeypatch)
+@pytest.mark.parametrize(
+    ("after", "options"),
+    [(2, {}), (4, {"ensemble": 2}), (13, {"ensemble": 2, "folds": 2})],
+    ids=["alone", "between members", "in a fold"],
+)
+def test_a_resumed_run_ends_where_an_unbroken_one_does(after, options, tmp_path, monkeypatch):
+    options = options | {"settings": SMALL | {"dropout": 0.1}} if options else {}
+    train(tmp_path / "unbroken", **options)
+    interrupt(tmp_path / "broken", monkeypatch, after, **options)
     early = pd.read_csv(tmp_path / "broken" / "history.csv")
-    train(tmp_path / "broken", resume=True)
-    assert pd.read_csv(tmp_path / "broken" / "history.csv")[:2].equals(early)
+    train(tmp_path / "broken", resume=True, **options)
+    history = pd.read_csv(tmp_path / "broken" / "history.csv")
+    assert history.train_seconds[:after].equals(early.train_seconds)
     a, b = (files(tmp_path / name) | {"history.csv": None} for name in ("unbroken", "broken"))
     assert a == b
 
@@ -101,9 +108,10 @@ def test_another_rdkit_is_pointed_out(folder, tmp_path, caplog):
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_models_of_every_format_still_predict_what_they_did(version):
+def test_models_of_every_format_still_predict_what_they_did(version, tmp_path):
     path = DATA / f"format-{version}"
     stored = pd.read_csv(path / "predictions.csv")
-    predicted = hopcut.load(path).predict(stored.smiles)
-    for column in ("weight_pred", "aromatic_pred", "family_prob_amine"):
+    hopcut.load(path).save(tmp_path)
+    predicted = hopcut.load(tmp_path).predict(stored.loc[:, :"split"])
+    for column in stored.filter(regex="_(low|high|prob_.*)$|(weight|aromatic)_pred|similarity"):
         assert_allclose(predicted[column], stored[column], rtol=1e-4)

@@ -13,7 +13,7 @@ from rdkit.Chem import rdDistGeom
 
 import hopcut
 from hopcut import HopcutError
-from hopcut._workflow.sources import open_data
+from hopcut._data.sources import open_data
 from tests.tables import DATA, TINY, sample_table, shared
 
 TABLE = sample_table()

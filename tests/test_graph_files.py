@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from hopcut import HopcutError
-from hopcut._workflow.sources import open_data
+from hopcut._data.sources import open_data
 from tests.graphs import as_data
 from tests.tables import shared
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from hopcut import HopcutError
+from hopcut._data.sources import find_smiles_column, open_data
 from hopcut._io.numbers import parse_numbers
-from hopcut._workflow.sources import find_smiles_column, open_data
 
 CLEAN = "id,smiles,IC50 µM\n007,CCO,-3.3\n008,c1ccccc1,1250.5\n009,CC(=O)O,\n"
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")

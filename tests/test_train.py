@@ -11,13 +11,7 @@ import hopcut
 from hopcut import HopcutError
 from hopcut._chem.identity import scaffold
 from hopcut._settings.architectures import ARCHITECTURES
-from tests.tables import TINY, sample_table
-
-
-def train(table, targets="y", **options):
-    return hopcut.train(
-        table, targets, **{"settings": TINY, "epochs": 2, "progress": False} | options
-    )
+from tests.tables import TINY, sample_table, train
 
 
 def with_labels(*labels):
@@ -43,7 +37,7 @@ def test_every_model_learns_and_reloads(name, tmp_path):
         table,
         "weight",
         model=name,
-        settings={"width": 16},
+        settings={"width": 16, "ensemble": 1},
         epochs=6,
         batch_size=16,
         output=tmp_path,

@@ -68,7 +68,15 @@ def test_a_node_level_model_on_the_command_line(cli, tmp_path):
     own = pd.read_csv(model / "predictions.csv")
     assert own.groupby("graph").split.nunique().max() == 1
     predicted = pd.read_csv(io.StringIO(cli("predict", model, path)[1]))
-    assert list(predicted) == ["graph", "node", "node_y", "node_y_pred", "error"]
+    assert list(predicted) == [
+        "graph",
+        "node",
+        "node_y",
+        "node_y_pred",
+        "node_y_low",
+        "node_y_high",
+        "error",
+    ]
     assert predicted.node.tolist() == list(range(12)) * 20
     assert_allclose(predicted.node_y_pred, own.node_y_pred)
     scores = json.loads(cli("evaluate", model, path, "--json")[1])

@@ -4,6 +4,7 @@ import torch
 from torch.testing import assert_close
 
 from hopcut._training.checkpoint import Epoch
+from hopcut._training.labels import Labels
 from hopcut._training.loop import best_epoch
 from hopcut._training.loss import Loss
 from hopcut._training.metrics import score
@@ -18,19 +19,27 @@ KIND = Target(name="kind", task="multiclass", classes=("a", "b", "c"))
 
 def test_the_loss_is_the_mean_over_labelled_cells():
     outputs = torch.zeros(2, 5, requires_grad=True)
-    labels = torch.tensor([[2, torch.nan, 1], [torch.nan, 1, torch.nan]])
+    labels = Labels.plain(np.array([[2, np.nan, 1], [np.nan, 1, np.nan]]))
     loss = Loss([VALUE, FLAG, KIND], "mse")(outputs, labels)
     assert loss.item() == pytest.approx((4 + np.log(3) + np.log(2)) / 3)
     loss.backward()
     assert (outputs.grad != 0).int().tolist() == [[1, 0, 1, 1, 1], [0, 1, 0, 0, 0]]
     assert Loss([VALUE], "mae")(outputs[:, :1], labels[:, :1]).item() == 2
-    huber = Loss([VALUE], "huber")(torch.zeros(2, 1), torch.tensor([[2], [0.15]]))
+    huber = Loss([VALUE], "huber")(torch.zeros(2, 1), Labels.plain(np.array([[2], [0.15]])))
     assert huber.item() == pytest.approx((2 - 0.3 / 2 + 0.15**2 / (2 * 0.3)) / 2)
+
+
+def test_a_bound_costs_only_on_its_wrong_side_and_weights_multiply():
+    labels = Labels(np.full((4, 1), 5.0), np.array([[-1], [-1], [1], [1]]), np.c_[[1, 1, 1, 3.0]])
+    outputs = torch.tensor([[2.0], [6], [9], [3]], requires_grad=True)
+    loss = Loss([VALUE], "mse")(outputs, labels)
+    loss.backward()
+    assert loss.item() == (1 + 3 * 4) / 4 and outputs.grad.sign().ravel().tolist() == [0, 1, 0, -1]
 
 
 def test_a_batch_without_labels_teaches_nothing():
     outputs = torch.randn(2, 5, requires_grad=True)
-    loss = Loss([VALUE, FLAG, KIND], "mse")(outputs, torch.full((2, 3), torch.nan))
+    loss = Loss([VALUE, FLAG, KIND], "mse")(outputs, Labels.plain(np.full((2, 3), np.nan)))
     loss.backward()
     assert loss == 0 and not outputs.grad.any()
 

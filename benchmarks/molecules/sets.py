@@ -8,8 +8,8 @@ import pandas as pd
 
 from hopcut._chem.identity import scaffold
 from hopcut._chem.smiles import is_molecule, parse_smiles
+from hopcut._data.sources import open_data
 from hopcut._training.splits import PARTS, split_groups
-from hopcut._workflow.sources import open_data
 
 TOX21 = (
     "NR-AR", "NR-AR-LBD", "NR-AhR", "NR-Aromatase", "NR-ER", "NR-ER-LBD", "NR-PPAR-gamma",

@@ -8,7 +8,7 @@ import typer
 
 import hopcut
 from hopcut._cli.distinguish import distinguish
-from hopcut._cli.predict import embed, evaluate, predict
+from hopcut._cli.predict import embed, evaluate, explain, predict
 from hopcut._cli.train import demo, train
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, train, predict, evaluate, embed, distinguish):
+for command in (demo, train, predict, evaluate, embed, explain, distinguish):
     app.command()(command)
 
 

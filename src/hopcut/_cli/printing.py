@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
@@ -16,11 +16,16 @@ def print_json(results: Any) -> None:
     print(json.dumps(results, indent=1))
 
 
-def print_rows(table: "pd.DataFrame", as_json: bool) -> None:
-    from hopcut._io.output import as_json_records, as_text
+def print_rows(tables: "Iterable[pd.DataFrame]", as_json: bool) -> None:
+    import pandas as pd
+
+    from hopcut._io.output import as_json_records, write_text
 
     # Bytes, so that a redirected file is UTF-8 with plain line ends on every system.
-    sys.stdout.buffer.write((as_json_records(table) if as_json else as_text(table)).encode())
+    if as_json:
+        sys.stdout.buffer.write(as_json_records(pd.concat(tables)).encode())
+    else:
+        write_text(tables, sys.stdout.buffer)
     sys.stdout.flush()
 
 
@@ -29,13 +34,14 @@ def print_training(metrics: Mapping[str, Any], as_json: bool) -> None:
         print_json(metrics)
         return
     for part in ("val", "test"):
-        print_scores(metrics.get(part, {}), f"{part:<6}")
+        print_scores(metrics.get(part, {}), f"{part:<6}", metrics.get("spread", {}).get(part))
 
 
-def print_scores(scores: Scores, prefix: str = "") -> None:
+def print_scores(scores: Scores, prefix: str = "", spreads: Scores | None = None) -> None:
     width = max(map(len, scores), default=0)
     for target, metrics in scores.items():
-        cells = (f"{name} {_number(value)}" for name, value in metrics.items())
+        spread = {k: f" ± {v:.2g}" for k, v in (spreads or {}).get(target, {}).items() if v}
+        cells = (f"{name} {_number(x)}{spread.get(name, '')}" for name, x in metrics.items())
         print(f"{prefix}{target:<{width}}  {'  '.join(cells)}")
     # Errors are in each target's own units, so only the scores without units are averaged.
     for name in ("r2", "roc_auc", "average_precision"):

@@ -32,6 +32,21 @@ def train(
     smiles_column: SmilesColumn = None,
     sheet: Sheet = None,
     task: Tasks = None,
+    log_target: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="A target to learn on a log scale, as an IC50. Repeatable."),
+    ] = None,
+    extra_input: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="A number to read beside the structure, as pH. Repeatable."),
+    ] = None,
+    weight_column: Annotated[
+        str | None, Option(metavar="COLUMN", help="How much each row counts.")
+    ] = None,
+    balance: Annotated[bool, Option("--balance", help="Let all classes count the same.")] = False,
+    init: Annotated[
+        Path | None, Option(metavar="MODEL", help="A model to fine-tune, for any targets.")
+    ] = None,
     model: Annotated[
         str | None,
         Option(
@@ -45,7 +60,10 @@ def train(
         Path | None, Option(metavar="FILE.toml", help="Settings, which other options overrule.")
     ] = None,
     split: Annotated[
-        str | None, Option(metavar="KIND", help="scaffold (molecules' default), random or none.")
+        str | None,
+        Option(
+            metavar="KIND", help="scaffold (molecules' default), random, stratified, date or none."
+        ),
     ] = None,
     split_column: Annotated[
         str | None, Option(metavar="COLUMN", help="Your own split: train, val or test in each row.")
@@ -54,10 +72,23 @@ def train(
         tuple[float, float, float] | None,
         Option(metavar="TRAIN VAL TEST", help="The parts' shares; 0.8 0.1 0.1 if not given."),
     ] = None,
+    date_column: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Train on the oldest rows and test on the newest."),
+    ] = None,
+    date_format: Annotated[
+        str | None, Option(metavar="PATTERN", help="Such as %d/%m/%Y, if the dates leave it open.")
+    ] = None,
+    test_file: Annotated[
+        Path | None, Option(metavar="DATA", help="Test on this file, and on no part of the other.")
+    ] = None,
+    folds: Annotated[int | None, Option(metavar="N", help="Cross-validate first.")] = None,
     epochs: Annotated[int | None, Option(metavar="N", help="Passes over the data.")] = None,
     batch_size: Annotated[int | None, Option(metavar="N", help="Most graphs per step.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="For the split and the weights.")] = None,
-    ensemble: Annotated[int | None, Option(metavar="N", help="Networks to train: 1.")] = None,
+    ensemble: Annotated[
+        int | None, Option(metavar="N", help="Networks to average; 1 for a single network alone.")
+    ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the last finished epoch.")] = False,
     overwrite: Overwrite = False,
     threads: Threads = None,
@@ -65,7 +96,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a model on molecules with measurements, or on graphs with labels."""
-    from hopcut._io.files import read_text
+    from hopcut._io.text import read_text
     from hopcut._settings.choices import merge_choices, parse_assignment, parse_config
 
     named = {
@@ -73,6 +104,8 @@ def train(
         "epochs": epochs,
         "batch_size": batch_size,
         "seed": seed,
+        "ensemble": ensemble,
+        "balance": "true" if balance else None,
     }
     chosen = merge_choices([*named.items(), *map(parse_assignment, assignments or [])])
     configured = parse_config(read_text(config), config) if config else {}
@@ -82,11 +115,18 @@ def train(
         smiles_column=smiles_column,
         sheet=sheet,
         task=task or (),
+        log_targets=log_target or (),
+        extra_inputs=extra_input or (),
+        weight_column=weight_column,
         settings=configured | chosen,
+        init=init,
         split=split,
         split_column=split_column,
         split_sizes=split_sizes,
-        ensemble=ensemble,
+        date_column=date_column,
+        date_format=date_format,
+        test_file=test_file,
+        folds=folds,
         output=output,
         resume=resume,
         overwrite=overwrite,
@@ -94,7 +134,7 @@ def train(
         device=device,
     )
     print_training(trained.metrics, as_json)
-    log.info("the model is in %s", output)
+    log.info("the model is in %s; open %s to see how good it is", output, output / "report.html")
 
 
 def demo(
@@ -106,7 +146,7 @@ def demo(
     device: Device = "cpu",
     as_json: Json = False,
 ) -> None:
-    """Train and predict on a ChEMBL series that comes with RDKit."""
+    """Train, predict and write a report on a ChEMBL series that comes with RDKit."""
     from hopcut._io.output import write_table
     from hopcut._workflow.demo import ASSAY, TARGET, demo_table
 
@@ -121,7 +161,7 @@ def demo(
         threads=threads,
         device=device,
     )
-    write_table(table, path)
+    write_table([table], path)
     print_training(trained.metrics, as_json)
-    log.info("the model and its predictions are in %s; to use it:", output)
+    log.info("open %s to see how good the model is; to use it:", output / "report.html")
     log.info("  %s", shlex.join(["hopcut", "predict", str(output), str(path)]))

@@ -1,19 +1,20 @@
-"""Files as text, and writes that either complete or change nothing."""
+"""Reading files, and writes that either complete or change nothing."""
 
 import gzip
+import io
 import os
+import shutil
 import sys
+import tempfile
+import weakref
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-import charset_normalizer
+from typing import BinaryIO, cast
 
 from hopcut._errors import HopcutError, near_matches
 
-# What spreadsheets save. Among all code pages, a lone "µ" in a header would be a coin toss, and
-# without its byte order mark UTF-16 would be found in plain graph6.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 STANDARD_STREAM = Path("-")
 
 
@@ -33,47 +34,63 @@ def source_name(path: Path) -> str:
     return "standard input" if path == STANDARD_STREAM else str(path)
 
 
+class Rereadable:
+    """A file's bytes, unpacked if its name ends in ``.gz``. A pipe's go to a temporary file."""
+
+    def __init__(self, path: Path) -> None:
+        self._name = self._path = path
+        if path != STANDARD_STREAM and not path.exists():
+            raise missing_path("file", path)
+        if path != STANDARD_STREAM and path.is_dir():
+            raise HopcutError(f"{path} is a folder, not a file")
+        if path == STANDARD_STREAM or not path.is_file():
+            with ExitStack() as files:
+                copy = files.enter_context(tempfile.NamedTemporaryFile(delete=False))
+                self._path = Path(copy.name)
+                weakref.finalize(self, self._path.unlink, missing_ok=True)
+                is_named = path != STANDARD_STREAM
+                pipe = files.enter_context(path.open("rb")) if is_named else sys.stdin.buffer
+                shutil.copyfileobj(pipe, copy)
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        opener = gzip.open if self._name.suffix.lower() == ".gz" else io.open
+        try:
+            with opener(self._path, "rb") as file:
+                yield cast(BinaryIO, file)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise HopcutError(f"{self._name} is not a complete gzip file: {error}") from None
+
+
 def read_bytes(path: Path) -> bytes:
-    """The content of a file, unpacked first if its name ends in ``.gz``."""
-    if path == STANDARD_STREAM:
-        return sys.stdin.buffer.read()
-    if not path.exists():
-        raise missing_path("file", path)
-    if path.is_dir():
-        raise HopcutError(f"{path} is a folder, not a file")
-    data = path.read_bytes()
-    try:
-        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise HopcutError(f"{path} is not a complete gzip file: {error}") from None
+    with Rereadable(path).open() as file:
+        return file.read()
 
 
-def read_text(path: Path) -> str:
-    text = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=ENCODINGS, threshold=1
-    ).best()
-    if text is None and path == STANDARD_STREAM:
-        raise HopcutError("standard input is not text; unpack it, or give the file's name")
-    if text is None:
-        raise HopcutError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return str(text)
-
-
-def write_atomically(path: Path, content: bytes | str) -> None:
-    data = content.encode() if isinstance(content, str) else content
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of ``path`` once it is complete."""
     if path.exists() and not path.is_file():
         # A pipe or a device such as /dev/stdout must be written to, not replaced.
-        path.write_bytes(data)
+        with path.open("wb") as file:
+            yield file
         return
     path = path.resolve()
     partial = path.with_name(f".{path.name}.partial")
     try:
         with partial.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
+        if error.filename and Path(error.filename) != partial:
+            raise  # Of a file that the caller was reading.
         raise HopcutError(f"cannot write {path}: {error.strerror}") from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    with atomic_file(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)

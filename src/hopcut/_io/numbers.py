@@ -23,6 +23,7 @@ def _style(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(rf"[-+−]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
+_RELATION = re.compile(r"(<<|>>|[<>]=?|[≤≥=~≈])\s*(.*)")
 _POINT, _COMMA = _style(".", ","), _style(",", ".")
 
 
@@ -34,6 +35,14 @@ def is_number(cell: str) -> bool:
     return bool(_POINT.fullmatch(cell) or _COMMA.fullmatch(cell))
 
 
+def split_bound(cell: str) -> tuple[int, str]:
+    """-1 for ``<5``, 1 for ``>= 5`` and 0 for ``=5``, ``~5`` or anything else; and the rest."""
+    match = _RELATION.fullmatch(cell)
+    if not match or not is_number(match[2]):
+        return 0, cell
+    return -1 if match[1][0] in "<≤" else 1 if match[1][0] in ">≥" else 0, match[2]
+
+
 def parse_numbers(
     cells: Sequence[str], where: Callable[[int], str], prefers_decimal_comma: bool = False
 ) -> Floats:
@@ -41,7 +50,9 @@ def parse_numbers(
     filled = {row: cell for row, cell in enumerate(cells) if not is_missing(cell)}
     for row, cell in filled.items():
         if not is_number(cell):
-            kind = "a bound, not a measured value" if cell[0] in "<>≤≥" else "not a finite number"
+            kind = (
+                "a bound, not a measured value" if split_bound(cell)[0] else "not a finite number"
+            )
             raise HopcutError(f"{where(row)}: {cell!r} is {kind}; correct it or empty the cell")
     mark = _decimal_mark(filled, where, prefers_decimal_comma)
     spelling = str.maketrans(dict.fromkeys(".,' \u00a0\u202f") | {mark: ".", "−": "-"})

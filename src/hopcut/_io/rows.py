@@ -1,9 +1,13 @@
 """From the rows of a text file or a sheet to a table."""
 
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
 import pandas as pd
 
 from hopcut._errors import HopcutError
 from hopcut._io.layout import Landmarks, find_layout
+from hopcut._io.pages import Pages, in_batches
 from hopcut._io.table import Table
 
 SAMPLE_ROWS = 50
@@ -11,25 +15,38 @@ SAMPLE_ROWS = 50
 NumberedRow = tuple[int, list[str]]
 
 
-def split_header(
-    rows: list[NumberedRow], source: str, landmarks: Landmarks
-) -> tuple[list[str], list[NumberedRow]]:
-    """The columns' names, made up if there are none, and the rows below them."""
-    if not rows:
+def find_header(
+    rows: Iterable[NumberedRow], source: str, landmarks: Landmarks
+) -> tuple[list[str], int]:
+    """The columns' names, made up if there are none, and how many rows precede the data."""
+    if not (sample := [cells for _, cells in islice(rows, SAMPLE_ROWS)]):
         raise HopcutError(f"{source} is empty")
-    layout = find_layout([cells for _, cells in rows[:SAMPLE_ROWS]], landmarks)
+    layout = find_layout(sample, landmarks)
     if layout.header is not None:
-        return [name.strip() for name in rows[layout.header][1]], rows[layout.header + 1 :]
-    header = [f"column_{position + 1}" for position in range(len(rows[0][1]))]
+        return [name.strip() for name in sample[layout.header]], layout.header + 1
+    header = [f"column_{position + 1}" for position in range(len(sample[0]))]
     header[layout.molecule_column] = "smiles"
-    return header, rows
+    return header, 0
 
 
-def text_table(
-    header: list[str], rows: list[NumberedRow], source: str, prefers_decimal_comma: bool = False
-) -> Table:
-    width = len(header)
-    cells = [(row + [""] * width)[:width] for _, row in rows]
-    frame = pd.DataFrame(cells, columns=header, dtype=str)
-    used = [bool(name) or any(row[at].strip() for row in cells) for at, name in enumerate(header)]
-    return Table(frame.loc[:, used], source, [line for line, _ in rows], prefers_decimal_comma)
+def text_pages(
+    header: list[str],
+    rows: Callable[[], Iterable[NumberedRow]],
+    source: str,
+    prefers_decimal_comma: bool = False,
+) -> Pages:
+    """The rows are read once beforehand, so that a fault in the last stops all work early."""
+    width, count = len(header), 0
+    blank = {at for at, name in enumerate(header) if not name}
+    for _, cells in rows():
+        count += 1
+        blank -= {at for at in blank if at < len(cells) and cells[at].strip()}
+    used = [at not in blank for at in range(width)]
+
+    def pages(size: int) -> Iterator[Table]:
+        for batch in in_batches(rows(), size):
+            cells = [(row + [""] * width)[:width] for _, row in batch]
+            frame = pd.DataFrame(cells, columns=header, dtype=str).loc[:, used]
+            yield Table(frame, source, [line for line, _ in batch], prefers_decimal_comma)
+
+    return Pages(count, pages)

@@ -1,6 +1,5 @@
 """SD files as text: each record's data fields, and its molfile as it stands."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -8,7 +7,9 @@ from itertools import groupby, pairwise
 import pandas as pd
 
 from hopcut._errors import HopcutError
+from hopcut._io.pages import Pages, in_batches
 from hopcut._io.table import Table, free_name
+from hopcut._io.text import Text
 
 SUFFIXES = {".sdf", ".sd", ".mol"}
 TITLE = "title"
@@ -25,33 +26,48 @@ def is_sdf(text: str) -> bool:
     return end is not None and text.count('"', 0, end.start()) % 2 == 0
 
 
-def parse_sdf(text: str, source: str) -> Table:
-    rows, blocks, lines = [], [], []
-    for line, record in _records(text):
-        ends = [at + 1 for at, content in enumerate(record) if _END.match(content)]
-        fields = (at for at, content in enumerate(record) if _FIELD.fullmatch(content))
-        end = ends[0] if ends else next(fields, len(record))
-        if len(ends) > 1:
-            raise HopcutError(f"{source}, line {line}: two molecules have no $$$$ between them")
-        block = _with_header(record[:end])
-        rows.append(_fields(record[end:]))
-        blocks.append("\n".join(block) + "\n")
-        lines.append(line)
-    if not rows:
-        raise HopcutError(f"{source} is empty")
-    frame = pd.DataFrame(rows, range(len(rows)), dtype=str).fillna("")
-    titles = [block.partition("\n")[0].strip() for block in blocks]
-    if any(titles) and titles != list(frame.get(TITLE, [])):
-        frame.insert(0, free_name(TITLE, frame), titles)
-    return Table(frame, source, lines, molfiles=blocks)
+def parse_sdf(text: Text) -> Pages:
+    """The records are read once beforehand, for their fields' names."""
+    names: dict[str, str] = {}
+    count, has_titles, titles_differ = 0, False, False
+    for _, molfile, fields in _records(text):
+        count, title = count + 1, _title(molfile)
+        names |= fields
+        has_titles |= bool(title)
+        titles_differ |= title != fields.get(TITLE, "")
+    if not count:
+        raise HopcutError(f"{text.source} is empty")
+
+    def pages(size: int) -> Iterator[Table]:
+        for batch in in_batches(_records(text), size):
+            lines, molfiles, rows = zip(*batch, strict=True)
+            frame = pd.DataFrame(list(rows), range(len(rows)), [*names], str).fillna("")
+            if has_titles and titles_differ:
+                frame.insert(0, free_name(TITLE, names), [*map(_title, molfiles)])
+            yield Table(frame, text.source, lines, molfiles=molfiles)
+
+    return Pages(count, pages)
 
 
-def _records(text: str) -> Iterator[tuple[int, list[str]]]:
-    numbered = enumerate(io.StringIO(text, newline=None), start=1)
+def _title(molfile: str) -> str:
+    return molfile.partition("\n")[0].strip()
+
+
+def _records(text: Text) -> Iterator[tuple[int, str, dict[str, str]]]:
+    """Each record's first line in the file, its molfile and its fields."""
+    numbered = enumerate(text, start=1)
     for is_separator, group in groupby(numbered, lambda item: item[1].startswith("$$$$")):
         numbers, lines = zip(*group, strict=True)
-        if not is_separator and any(map(str.strip, lines)):
-            yield numbers[0], [line.rstrip("\n") for line in lines]
+        if is_separator or not any(map(str.strip, lines)):
+            continue
+        record = [line.rstrip("\r\n") for line in lines]
+        ends = [at + 1 for at, content in enumerate(record) if _END.match(content)]
+        if len(ends) > 1:
+            place = f"{text.source}, line {numbers[0]}"
+            raise HopcutError(f"{place}: two molecules have no $$$$ between them")
+        fields = (at for at, content in enumerate(record) if _FIELD.fullmatch(content))
+        end = ends[0] if ends else next(fields, len(record))
+        yield numbers[0], "\n".join(_with_header(record[:end])) + "\n", _fields(record[end:])
 
 
 def _with_header(lines: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """A user's table, whose rows can be named in messages."""
 
+import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -7,6 +8,8 @@ from itertools import count
 import pandas as pd
 
 from hopcut._errors import HopcutError, unknown_name
+
+_TITLE = re.compile(r"(?i:[\W_](name|id)|^compound)$")
 
 
 def free_name(name: str, taken: Container[str]) -> str:
@@ -30,6 +33,8 @@ class Table:
     """The column of SMILES that was made from the molfiles"""
     structure_errors: Mapping[int, str] = field(default_factory=dict)
     """By row, why that column is empty"""
+    is_sequel: bool = False
+    """Whether other rows of the same table came before these"""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -59,6 +64,12 @@ class Table:
         if len(found) > 1:
             raise HopcutError(f"{self.source} has {len(found)} columns named {name!r}; rename one")
         return found[0]
+
+    def titles(self) -> list[str]:
+        """What each row is called, or nothing."""
+        named = [name for title in ("title", "name", "id") for name in self.matches(title)]
+        named += [name for name in self.names if _TITLE.search(name)]
+        return self.cells_at(self.names.index(named[0])) if named else [""] * len(self)
 
     def cells(self, name: str) -> list[str]:
         return self.cells_at(self.names.index(self.find(name)))

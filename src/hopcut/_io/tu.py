@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Numbers
 from hopcut._graphs.graphs import Attributes, Graphs
-from hopcut._io.files import read_text
 from hopcut._io.graph_set import GraphSet, numbered_lines
+from hopcut._io.text import read_text
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from hopcut._errors import HopcutError, listing, unknown_name
 from hopcut._io.layout import Landmarks, find_layout
-from hopcut._io.rows import SAMPLE_ROWS, NumberedRow, split_header, text_table
+from hopcut._io.rows import SAMPLE_ROWS, NumberedRow, find_header, text_pages
 from hopcut._io.table import Table
 
 SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -36,8 +36,9 @@ def parse_workbook(data: bytes, source: str, landmarks: Landmarks, sheet: str | 
             f"{source} has {problem} {listing(found or [*sheets])}; name one with --sheet"
         )
     place = f"{source}, sheet {found[0]!r}"
-    header, rows = split_header(sheets[found[0]], place, landmarks)
-    table = text_table(header, rows, place)
+    header, skipped = find_header(sheets[found[0]], place, landmarks)
+    rows = sheets[found[0]][skipped:]
+    table = text_pages(header, lambda: rows, place).whole()
     return replace(table, name_row=lambda row: f"{place}, row {rows[row][0]}")
 
 

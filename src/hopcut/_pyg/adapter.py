@@ -46,7 +46,7 @@ class Adapter:
         check_needed(chosen, node_level)
         for name in chosen.keys() & {*TrainingSettings.model_fields, "max_pairs", "max_work"}:
             raise HopcutError(f"the setting {name!r} would have no effect on a network")
-        return cls(choose_settings(chosen)[0], frozenset(chosen), nodes, edges)
+        return cls(choose_settings(chosen).network, frozenset(chosen), nodes, edges)
 
     @torch.compiler.disable
     def batch(self, data: Any, device: torch.device) -> Batch:

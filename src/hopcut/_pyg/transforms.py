@@ -32,7 +32,7 @@ class _Transform(BaseTransform):  # type: ignore[misc]
         known = [*stamp.shapes, *stamp.others, limit]
         for name in chosen.keys() - known:
             raise unknown_name(f"setting of {stamp.transform}", name, known)
-        self._stamp, (self._settings, _) = stamp, choose_settings(fixed | chosen)
+        self._stamp, self._settings = stamp, choose_settings(fixed | chosen).network
 
     def forward(self, data: Any) -> Any:
         record = pyg_record(data)

@@ -1,26 +1,45 @@
 """From a user's choices, in one flat namespace, to checked settings."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from hopcut._errors import HopcutError, unknown_name
+from hopcut._settings.molecules import MoleculeSettings
 from hopcut._settings.network import NetworkSettings
 from hopcut._settings.training import TrainingSettings
 
 
-def choose_settings(chosen: Mapping[str, Any]) -> tuple[NetworkSettings, TrainingSettings]:
-    known = [*NetworkSettings.model_fields, *TrainingSettings.model_fields]
+class Settings(NamedTuple):
+    network: NetworkSettings
+    training: TrainingSettings
+    molecules: MoleculeSettings
+
+
+def choose_settings(
+    chosen: Mapping[str, Any], fallback: Mapping[str, Any] | None = None, of_molecules: bool = False
+) -> Settings:
+    """``fallback`` takes the place of some defaults."""
+    groups = NetworkSettings, TrainingSettings, MoleculeSettings
+    known = [name for group in groups for name in group.model_fields]
     for name in chosen:
         if name not in known:
             raise unknown_name("setting", str(name), known)
-    network = {name: chosen[name] for name in NetworkSettings.model_fields if name in chosen}
-    training = {name: value for name, value in chosen.items() if name not in network}
+        if name in MoleculeSettings.model_fields and not of_molecules:
+            raise HopcutError(f"the setting {name!r} would have no effect: it is for molecules")
+    (network, training, molecules), below = (
+        [{name: given[name] for name in group.model_fields if name in given} for group in groups]
+        for given in (chosen, fallback or {})
+    )
     try:
-        return NetworkSettings.choose(**network), TrainingSettings(**training)
+        return Settings(
+            NetworkSettings.choose(below[0], **network),
+            TrainingSettings(**below[1] | training),
+            MoleculeSettings(**below[2] | molecules),
+        )
     except ValidationError as error:
         first = error.errors()[0]
         if isinstance(cause := first.get("ctx", {}).get("error"), HopcutError):
@@ -29,11 +48,13 @@ def choose_settings(chosen: Mapping[str, Any]) -> tuple[NetworkSettings, Trainin
         raise HopcutError(f"{first['loc'][0]} cannot be {first['input']!r}: {problem}") from None
 
 
-def check_needed(chosen: Mapping[str, Any], node_level: bool, regression: bool = True) -> None:
+def check_needed(chosen: Mapping[str, Any], node_level: bool, tasks: Collection[str] = ()) -> None:
     """Refuse the settings that only the targets show to have no effect."""
     if node_level and "pooling" in chosen:
         raise HopcutError("the setting 'pooling' would have no effect: the targets are the nodes'")
-    if not regression and "regression_loss" in chosen:
+    if set(tasks) == {"regression"} and "balance" in chosen:
+        raise HopcutError("balance would have no effect: no target has classes")
+    if tasks and "regression" not in tasks and "regression_loss" in chosen:
         raise HopcutError("the setting 'regression_loss' would have no effect on classes")
 
 

@@ -23,7 +23,7 @@ def method_settings(method: str, chosen: Mapping[str, Any]) -> NetworkSettings:
             raise unknown_name("setting for distinguish", name, STRUCTURE)
     defaults = {"path_encoding": False} if method in {"k-hop", "gine+"} else {}
     try:
-        settings, _ = choose_settings({"model": METHODS[method], **defaults, **chosen})
+        settings = choose_settings({"model": METHODS[method], **defaults, **chosen}).network
     except HopcutError as error:
         raise HopcutError(str(error).replace(repr(METHODS[method]), repr(method))) from None
     return settings.model_copy(update={k: v for k, v in _NO_CAPS.items() if k not in chosen})

@@ -1,6 +1,7 @@
 """The settings that shape a network."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -65,12 +66,13 @@ class NetworkSettings(BaseModel):
     max_work: float = Field(default=1e9, ge=1)
 
     @classmethod
-    def choose(cls, **chosen: Any) -> Self:
-        """A model's defaults with a user's choices, each of which must have an effect.
+    def choose(cls, fallback: Mapping[str, Any] | None = None, /, **chosen: Any) -> Self:
+        """A model's defaults, or the ``fallback``, with choices that must each have an effect.
 
         The default hops, layers and width give way to whatever was chosen.
         """
-        asked = cls(**{**cls(**chosen).architecture.defaults, **chosen})
+        given = {**(fallback or {}), **chosen}
+        asked = cls(**{**cls(**given).architecture.defaults, **given})
         settings = asked.model_copy(
             update=asked._fitted_sizes() | asked.model_dump(include=set(chosen))
         )

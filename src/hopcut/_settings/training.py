@@ -13,6 +13,8 @@ class TrainingSettings(BaseModel):
     epochs: int = Field(default=40, ge=1)
     batch_size: int = Field(default=64, ge=1)
     seed: int = Field(default=0, ge=0, lt=2**63)
+    ensemble: int = Field(default=1, ge=1, le=100)
+    balance: bool = False
     optimizer: Literal["muon", "adamw"] = "muon"
     learning_rate: float = Field(default=0.008, gt=0)
     weight_decay: float = Field(default=0.2, ge=0)

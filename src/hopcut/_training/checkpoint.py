@@ -1,7 +1,7 @@
 """A run's whole state after an epoch, in one safetensors file."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -24,36 +24,49 @@ class Epoch:
 
 
 @dataclass(frozen=True)
-class Checkpoint:
-    """Random numbers need no saving: each epoch seeds its own."""
+class Progress:
+    """One network's. Random numbers need no saving: each epoch seeds its own."""
 
     history: list[Epoch]
-    weights: Tensors
     best_weights: Tensors
-    optimiser: Tensors
+    weights: Tensors = field(default_factory=dict)
+    optimiser: Tensors = field(default_factory=dict)
+    """Like ``weights``, empty once the network is finished"""
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    networks: list[Progress]
+    """Those begun so far, in the order of their training"""
 
     def save(self, path: Path, run: str) -> None:
         """``run`` describes the data and settings, for whoever resumes."""
         tensors = {
-            f"{section}/{name}": tensor.contiguous()
+            f"{number}/{section}/{name}": tensor.contiguous()
+            for number, network in enumerate(self.networks)
             for section in SECTIONS
-            for name, tensor in getattr(self, section).items()
+            for name, tensor in getattr(network, section).items()
         }
-        metadata = {"run": run, "history": json.dumps([asdict(epoch) for epoch in self.history])}
+        histories = [[asdict(epoch) for epoch in network.history] for network in self.networks]
+        metadata = {"run": run, "histories": json.dumps(histories)}
         write_atomically(path, safetensors.torch.save(tensors, metadata))
 
     @classmethod
     def load(cls, path: Path) -> tuple[Self, str]:
-        sections: dict[str, Tensors] = {section: {} for section in SECTIONS}
         try:
             with safetensors.safe_open(path, "pt") as file:
                 metadata = file.metadata()
+                networks = [
+                    Progress([Epoch(**epoch) for epoch in history], {})
+                    for history in json.loads(metadata["histories"])
+                ]
                 for key in file.keys():  # noqa: SIM118 (not a dict)
-                    section, name = key.split("/")
-                    sections[section][name] = file.get_tensor(key).clone()
-            history = [Epoch(**epoch) for epoch in json.loads(metadata["history"])]
-            return cls(history, **sections), metadata["run"]
-        except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+                    number, section, name = key.split("/")
+                    getattr(networks[int(number)], section)[name] = file.get_tensor(key).clone()
+            return cls(networks), metadata["run"]
+        except (
+            safetensors.SafetensorError, AttributeError, LookupError, TypeError, ValueError,
+        ) as error:  # fmt: skip
             raise HopcutError(
                 f"{path} is damaged ({error}); start again with --overwrite"
             ) from None

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -14,7 +14,7 @@ from hopcut._graphs.arrays import Ints
 from hopcut._nn.batch import Batch
 from hopcut._nn.network import Network
 from hopcut._settings.training import TrainingSettings
-from hopcut._training.checkpoint import Checkpoint, Epoch, Tensors
+from hopcut._training.checkpoint import Epoch, Progress, Tensors
 from hopcut._training.hardware import without_onednn
 from hopcut._training.inference import network_outputs
 from hopcut._training.optimiser import Optimiser
@@ -22,9 +22,9 @@ from hopcut._training.problem import Problem
 
 
 @contextmanager
-def seeded(seed: int, epoch: int, device: torch.device) -> Iterator[np.random.Generator]:
-    """Random numbers that depend on the seed and epoch alone; the caller's are left alone."""
-    generator = np.random.default_rng([seed, epoch])
+def seeded(key: Sequence[int], device: torch.device) -> Iterator[np.random.Generator]:
+    """Random numbers that depend on the key alone; the caller's are left alone."""
+    generator = np.random.default_rng(key)
     on_cpu = device.type == "cpu"
     with torch.random.fork_rng(
         [] if on_cpu else [device], device_type="cuda" if on_cpu else device.type
@@ -39,8 +39,10 @@ def best_epoch(history: list[Epoch]) -> Epoch:
 
 
 class Trainer:
-    def __init__(self, network: Network, problem: Problem, settings: TrainingSettings) -> None:
-        self.network, self.problem, self.settings = network, problem, settings
+    def __init__(
+        self, network: Network, problem: Problem, settings: TrainingSettings, member: int = 0
+    ) -> None:
+        self.network, self.problem, self.settings, self.member = network, problem, settings, member
         self.history: list[Epoch] = []
         self._optimiser = Optimiser(network, settings)
         self._best_weights: Tensors = {}
@@ -50,7 +52,8 @@ class Trainer:
         """Run the epochs that are left. At the end the network holds the best one's weights."""
         for number in range(len(self.history) + 1, self.settings.epochs + 1):
             start = time.perf_counter()
-            with seeded(self.settings.seed, number, self.network.device) as generator:
+            key = self.settings.seed, number, self.member
+            with seeded(key, self.network.device) as generator:
                 train_loss = self._optimise(number, generator.permutation(self._train.graphs))
             seconds = time.perf_counter() - start
             self.history.append(Epoch(number, train_loss, self._validate(number), seconds))
@@ -60,14 +63,14 @@ class Trainer:
             yield self.history[-1]
         self.network.load_state_dict(self._best_weights)
 
-    def checkpoint(self) -> Checkpoint:
+    def progress(self) -> Progress:
         weights = self.network.state_dict()
-        return Checkpoint(self.history, weights, self._best_weights, self._optimiser.state())
+        return Progress(self.history, self._best_weights, weights, self._optimiser.state())
 
-    def restore(self, checkpoint: Checkpoint) -> None:
-        self.history, self._best_weights = checkpoint.history, checkpoint.best_weights
-        self.network.load_state_dict(checkpoint.weights)
-        self._optimiser.restore(checkpoint.optimiser)
+    def restore(self, progress: Progress) -> None:
+        self.history, self._best_weights = progress.history, progress.best_weights
+        self.network.load_state_dict(progress.weights or progress.best_weights)
+        self._optimiser.restore(progress.optimiser)
 
     @without_onednn()
     def _optimise(self, epoch: int, order: Ints) -> float:
@@ -78,7 +81,7 @@ class Trainer:
         total = 0.0
         for step, graphs in enumerate(batches):
             outputs = self.network(Batch.of(problem.data.take(graphs), device))
-            loss = problem.loss(outputs, self._train.labels_of(graphs).to(device))
+            loss = problem.loss(outputs, self._train.labels_of(graphs))
             total += _finite(loss, epoch) * len(graphs)
             loss.backward()
             self._optimiser.step((epoch - 1 + (step + 0.5) / len(batches)) / self.settings.epochs)
@@ -88,7 +91,7 @@ class Trainer:
         problem, graphs = self.problem, self._val.graphs
         if not len(graphs):
             return None
-        outputs = network_outputs(self.network, problem.data, graphs)
+        outputs = network_outputs([self.network], problem.data, graphs)[..., 0]
         return _finite(problem.loss(outputs, self._val.labels_of(graphs)), epoch)
 
 

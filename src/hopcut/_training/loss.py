@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import torch
 from torch import Tensor
 from torch.nn import functional
 
+from hopcut._training.labels import Labels
 from hopcut._training.targets import Target, output_starts
 
 REGRESSION_LOSSES: dict[str, Callable[..., Tensor]] = {
@@ -17,7 +19,9 @@ REGRESSION_LOSSES: dict[str, Callable[..., Tensor]] = {
 
 
 class Loss:
-    """The mean, over labelled cells, of a regression loss and of cross-entropy.
+    """The weighted mean, over labelled cells, of a regression loss and of cross-entropy.
+
+    An output on the right side of a bound has no loss.
 
     Shapes: ``outputs`` ``[rows, output columns]``, standardised ``labels`` ``[rows, targets]``.
     """
@@ -40,14 +44,18 @@ class Loss:
             if target.task == "multiclass"
         ]
 
-    def __call__(self, outputs: Tensor, labels: Tensor) -> Tensor:
-        known, labels = ~labels.isnan(), labels.nan_to_num(0)
-        total = outputs.new_zeros(())
+    def __call__(self, outputs: Tensor, labels: Labels) -> Tensor:
+        values, sides, weights = (
+            torch.from_numpy(array).to(outputs)
+            for array in (labels.values, labels.sides, labels.weights * labels.known)
+        )
+        values, total = values.nan_to_num(0), outputs.new_zeros(())
         for function, positions, columns in self._elementwise:
-            cells = function(outputs[:, columns], labels[:, positions], reduction="none")
-            total = total + (cells * known[:, positions]).sum()
+            predicted, truth = outputs[:, columns], values[:, positions]
+            counts = weights[:, positions] * (sides[:, positions] * (predicted - truth) <= 0)
+            total = total + (function(predicted, truth, reduction="none") * counts).sum()
         for position, span in self._multiclass:
-            classes = labels[:, position].long()
+            classes = values[:, position].long()
             cells = functional.cross_entropy(outputs[:, span], classes, reduction="none")
-            total = total + (cells * known[:, position]).sum()
-        return total / known.sum().clamp(min=1)
+            total = total + (cells * weights[:, position]).sum()
+        return total / max(1, int(labels.known.sum()))

@@ -1,6 +1,7 @@
 """Scores of predictions against labels. One that is undefined is ``None``."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from statistics import StatisticsError
 
 import numpy as np
 
@@ -18,6 +19,21 @@ def score(targets: Sequence[Target], predictions: Sequence[Floats], labels: Floa
         measure = _regression if target.task == "regression" else _classification
         scores[target.name] = measure(predicted[known], truth[known])
     return scores
+
+
+def summarise(folds: Sequence[Scores], statistic: Callable[[list[float]], float]) -> Scores:
+    """A statistic of each metric, over the folds in which it is defined."""
+
+    def over_folds(target: str, metric: str) -> float | None:
+        try:
+            return statistic([x for fold in folds if (x := fold[target][metric]) is not None])
+        except StatisticsError:
+            return None
+
+    return {
+        target: {metric: over_folds(target, metric) for metric in metrics}
+        for target, metrics in folds[0].items()
+    }
 
 
 def _regression(predicted: Floats, truth: Floats) -> dict[str, float | None]:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from hopcut._graphs.arrays import Ints, spans
 from hopcut._structure.structured import StructuredGraphs
+from hopcut._training.labels import Labels
 from hopcut._training.loss import Loss
 
 
@@ -15,19 +14,19 @@ from hopcut._training.loss import Loss
 class Part:
     graphs: Ints
     """Those that hold one of the part's samples"""
-    labels: Tensor
+    labels: Labels
     """``[samples, targets]``, NaN outside the part"""
     sample_starts: Ints
     """``[graphs + 1]``"""
 
-    def labels_of(self, graphs: Ints) -> Tensor:
+    def labels_of(self, graphs: Ints) -> Labels:
         return self.labels[spans(self.sample_starts[graphs], self.sample_starts[graphs + 1])]
 
 
 @dataclass(frozen=True)
 class Problem:
     data: StructuredGraphs
-    labels: Tensor
+    labels: Labels
     """Standardised, ``[samples, targets]``"""
     loss: Loss
     train: Ints
@@ -36,6 +35,5 @@ class Problem:
 
     def part(self, samples: Ints) -> Part:
         starts = self.data.graphs.node_starts if self.node_level else np.arange(len(self.data) + 1)
-        labels = torch.full_like(self.labels, torch.nan)
-        labels[samples] = self.labels[samples]
-        return Part(np.unique(np.searchsorted(starts, samples, "right") - 1), labels, starts)
+        graphs = np.unique(np.searchsorted(starts, samples, "right") - 1)
+        return Part(graphs, self.labels.only(samples), starts)

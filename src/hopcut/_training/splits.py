@@ -15,14 +15,14 @@ SIZES: Sizes = 0.8, 0.1, 0.1
 
 
 def split_groups(
-    keys: Sequence[str], labelled: NDArray[np.bool_], seed: int, sizes: Sizes = SIZES
+    keys: Sequence[object], labelled: NDArray[np.bool_], seed: int, sizes: Sizes = SIZES
 ) -> Ints:
     """Each row's part. Rows with one key stay together, and the order of the rows has no say.
 
     In seeded random order a group goes to test if it fits there, else to validation if it fits
     there, else to training.
     """
-    _, group_of_row = np.unique(np.array(keys, dtype=object), return_inverse=True)
+    group_of_row = _numbered(keys)
     rows = np.bincount(group_of_row, weights=labelled)
     room = {part: round(sizes[part] * labelled.sum()) for part in (TEST, VAL)}
     parts = np.full(len(rows), TRAIN)
@@ -45,6 +45,55 @@ def split_strata(strata: Floats, seed: int, sizes: Sizes = SIZES) -> Ints:
     parts[held_out] = VAL
     parts[_dealt(held_out, sizes[TEST] / (share or 1))] = TEST
     return parts
+
+
+def split_groups_by_stratum(
+    keys: Sequence[object], strata: Floats, seed: int, sizes: Sizes = SIZES
+) -> Ints:
+    """As ``split_groups`` within each stratum. A group of several strata is in its lowest."""
+    groups = _numbered(keys)
+    of_group = _lowest(groups, strata)[groups]
+    parts = np.full(len(strata), TRAIN)
+    for stratum in np.unique(of_group[~np.isnan(of_group)]):
+        rows = np.flatnonzero(of_group == stratum)
+        parts[rows] = split_groups(groups[rows].tolist(), ~np.isnan(strata[rows]), seed, sizes)
+    return parts
+
+
+def split_by_time(keys: Sequence[object], times: Floats, sizes: Sizes = SIZES) -> Ints:
+    """The oldest rows train and the newest test. Those of one time stay together, as do those of
+    one key, at its first time. NaN goes to training.
+    """
+    groups = _numbered(keys)
+    first = _lowest(groups, times)[groups]
+    ordered = np.sort(first[~np.isnan(times)])
+    # Rows of one time go where the middle one of them falls.
+    ranks = np.searchsorted(ordered, first, "left") + np.searchsorted(ordered, first, "right")
+    parts = np.digitize(ranks / (2 * len(ordered)), np.cumsum(sizes)[:2])
+    return np.where(first > ordered[0], parts, TRAIN)
+
+
+def deal_folds(keys: Sequence[object], strata: Floats, seed: int, folds: int) -> Ints:
+    """Each row's fold. Largest first, a group goes where its stratum has the fewest rows so far."""
+    groups = _numbered(keys)
+    rows = np.bincount(groups, weights=~np.isnan(strata))
+    _, stratum = np.unique(_lowest(groups, strata), return_inverse=True)
+    filled, fold_of = np.zeros((stratum.max() + 1, folds)), np.zeros(len(rows), int)
+    order = np.random.default_rng(seed).permutation(len(rows))
+    for group in order[np.argsort(-rows[order], kind="stable")]:
+        fold_of[group] = np.lexsort([filled.sum(0), filled[stratum[group]]])[0]
+        filled[stratum[group], fold_of[group]] += rows[group]
+    return fold_of[groups]
+
+
+def _numbered(keys: Sequence[object]) -> Ints:
+    return np.unique(np.array(keys, dtype=object), return_inverse=True)[1]
+
+
+def _lowest(groups: Ints, values: Floats) -> Floats:
+    lowest = np.full(groups.max() + 1, np.nan)
+    np.fmin.at(lowest, groups, values)
+    return lowest
 
 
 def _dealt(rows: Ints, share: float) -> Ints:

@@ -9,6 +9,12 @@ import numpy as np
 import pandas as pd
 
 from hopcut._chem.features import without_ring_perception
+from hopcut._data.labels import read_labels
+from hopcut._data.roles import Roles
+from hopcut._data.samples import Samples
+from hopcut._data.sizes import affordable
+from hopcut._data.sources import Source, find_smiles_column, open_data
+from hopcut._data.tasks import choose_targets, is_node_level
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Ints
 from hopcut._graphs.vocabulary import Vocabulary
@@ -19,12 +25,8 @@ from hopcut._refine.floor import forced_error
 from hopcut._refine.refine import Colouring, colour
 from hopcut._settings.choices import merge_choices
 from hopcut._settings.methods import method_settings
+from hopcut._settings.molecules import MoleculeSettings
 from hopcut._settings.network import NetworkSettings
-from hopcut._workflow.labels import read_labels
-from hopcut._workflow.samples import Samples
-from hopcut._workflow.sizes import affordable
-from hopcut._workflow.sources import Source, find_smiles_column, open_data
-from hopcut._workflow.tasks import choose_targets, is_node_level
 
 
 @dataclass(frozen=True)
@@ -120,8 +122,8 @@ def survey(
     if tasks and not targets:
         raise HopcutError("--task would have no effect without --target")
     samples = _read(data, smiles_column, sheet, targets, nodes)
-    chosen = choose_targets(samples, targets, tasks, None) if targets else []
-    labels = list(read_labels(samples, chosen).T) if chosen else []
+    chosen = choose_targets(samples, Roles(targets=targets, tasks=tasks), ()) if targets else []
+    labels = list(read_labels(samples, chosen).measured.T) if chosen else []
     colouring = method.colour(samples, threads)
     classes = class_numbers(colouring.nodes if nodes else colouring.graphs)
     result: dict[str, Any] = {"graphs": len(samples.graphs), "classes": len(set(classes.tolist()))}
@@ -144,7 +146,8 @@ def _read(
 ) -> Samples:
     opened = open_data(data, smiles_column, sheet)
     if isinstance(opened, Table):
-        samples = Samples.of_molecules(opened, find_smiles_column(opened, smiles_column), False)
+        column = find_smiles_column(opened, smiles_column)
+        samples = Samples.of_molecules(opened, column, MoleculeSettings(), False)
         if not len(samples.graphs):
             raise HopcutError(f"{opened.source} has no readable molecule")
     else:

@@ -10,13 +10,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from hopcut._data.split import WITHOUT_TEST
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Floats
 from hopcut._settings.choices import merge_choices
 from hopcut._workflow.train import train
-
-# The caller does the testing, so only the part that chooses the epoch is held out.
-_SIZES = (0.9, 0.1, 0.0)
 
 
 class _Estimator(BaseEstimator):  # type: ignore[misc]
@@ -29,6 +27,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         width: int | None = None,
         epochs: int | None = None,
         batch_size: int | None = None,
+        ensemble: int | None = None,
         settings: Mapping[str, Any] | None = None,
         split: str = "scaffold",
         random_state: int | None = None,
@@ -37,24 +36,31 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.model, self.hops, self.layers, self.width = model, hops, layers, width
         self.epochs, self.batch_size, self.settings = epochs, batch_size, settings
-        self.split, self.random_state = split, random_state
+        self.ensemble, self.split, self.random_state = ensemble, split, random_state
         self.threads, self.device = threads, device
 
-    def _fit(self, X: ArrayLike, labels: NDArray[Any], task: str) -> None:
+    def _fit(
+        self, X: ArrayLike, labels: NDArray[Any], task: str, weights: ArrayLike | None
+    ) -> None:
         smiles, names = _smiles(X), [f"y{at}" for at in range(labels.shape[1])]
         if len(smiles) != len(labels):
             raise HopcutError(f"X has {len(smiles)} molecules, but y has {len(labels)} rows")
         sizes = [("hops", self.hops), ("layers", self.layers), ("width", self.width)]
+        table = pd.DataFrame(labels, columns=names).assign(smiles=smiles)
+        if weights is not None:
+            table["sample_weight"] = np.asarray(weights)
         self.model_ = train(
-            pd.DataFrame(labels, columns=names).assign(smiles=smiles),
+            table,
             names,
             task=task,
+            weight_column=None if weights is None else "sample_weight",
             model=self.model,
             settings=merge_choices([*sizes, *(self.settings or {}).items()]),
             split=self.split,
-            split_sizes=None if self.split == "none" else _SIZES,
+            split_sizes=None if self.split == "none" else WITHOUT_TEST,
             epochs=self.epochs,
             batch_size=self.batch_size,
+            ensemble=self.ensemble,
             seed=self.random_state,
             threads=self.threads,
             device=self.device,
@@ -81,9 +87,9 @@ class HopcutRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     ``None`` stands for the default of ``hopcut.train``. ``model_`` is the fitted model.
     """
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         values = np.asarray(y, dtype=object)
-        self._fit(X, np.column_stack([values]), "regression")
+        self._fit(X, np.column_stack([values]), "regression", sample_weight)
         self._row_shape = values.shape[1:]
         return self
 
@@ -99,13 +105,15 @@ class HopcutClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     ``None`` stands for the default of ``hopcut.train``. ``model_`` is the fitted model.
     """
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         if len(missing := np.flatnonzero(pd.isna(np.asarray(y, dtype=object)))):
             raise HopcutError(f"row {missing[0]} has no class")
         labels = column_or_1d(y, warn=True)
         check_classification_targets(labels)
         classes, numbers = np.unique(labels, return_inverse=True)
-        self._fit(X, numbers[:, None], "multiclass" if len(classes) > 2 else "binary")
+        self._fit(
+            X, numbers[:, None], "multiclass" if len(classes) > 2 else "binary", sample_weight
+        )
         self.classes_ = classes
         return self
 

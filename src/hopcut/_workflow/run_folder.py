@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -10,17 +11,25 @@ from pydantic import ValidationError
 from hopcut._errors import HopcutError
 from hopcut._io.files import write_atomically
 from hopcut._io.output import as_text
-from hopcut._training.checkpoint import Checkpoint, Epoch
-from hopcut._workflow.description import Description
-from hopcut._workflow.folder import CHECKPOINT, HISTORY, MODEL, Contents, check_free
+from hopcut._model.description import Description
+from hopcut._model.folder import CHECKPOINT, HISTORY, MODEL, Contents, check_free
+from hopcut._training.checkpoint import Checkpoint, Progress
 
 log = logging.getLogger("hopcut")
 
 _REMEDY = "choose another folder, replace it with --overwrite, or go on with --resume"
 
 
-def history_text(history: list[Epoch]) -> str:
-    return as_text(pd.DataFrame(history))
+def history_table(networks: Sequence[Progress], description: Description) -> pd.DataFrame:
+    """Members and folds count from 1. The model that is kept belongs to no fold."""
+    members, folds = description.training.ensemble, description.folds
+    table = pd.DataFrame([epoch for network in networks for epoch in network.history])
+    number = pd.Series([at for at, network in enumerate(networks) for _ in network.history])
+    if members > 1:
+        table["member"] = number % members + 1
+    if folds:
+        table["fold"] = (number // members + 1).astype("Int64").where(number < folds * members)
+    return table
 
 
 class RunFolder:
@@ -44,7 +53,8 @@ class RunFolder:
                 self._check_same(description, Description.model_validate_json(run))
             except ValidationError:
                 raise HopcutError(f"{self.path / CHECKPOINT} is damaged; use --overwrite") from None
-            log.info("resuming after epoch %d", len(checkpoint.history))
+            begun = checkpoint.networks
+            log.info("resuming after epoch %d of network %d", len(begun[-1].history), len(begun))
             return checkpoint
         if self._resume and (self.path / MODEL).is_file():
             contents = Contents.read(self.path)
@@ -58,7 +68,8 @@ class RunFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         checkpoint.save(self.path / CHECKPOINT, description.model_dump_json())
         if not (self.path / MODEL).exists():
-            write_atomically(self.path / HISTORY, history_text(checkpoint.history))
+            history = history_table(checkpoint.networks, description)
+            write_atomically(self.path / HISTORY, as_text(history))
 
     def _check_same(self, description: Description, earlier: Description) -> None:
         if differences := description.differences(earlier):

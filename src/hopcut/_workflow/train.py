@@ -1,38 +1,29 @@
 """``hopcut.train``."""
 
-import json
-import logging
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import torch
-
+from hopcut._chem.identity import identity
+from hopcut._data.roles import Roles, several
+from hopcut._data.sources import Source, open_data
+from hopcut._data.split import Split
+from hopcut._data.study import Study
 from hopcut._errors import HopcutError
-from hopcut._io.output import as_text
-from hopcut._settings.choices import check_needed, choose_settings, merge_choices
-from hopcut._training.checkpoint import Checkpoint
+from hopcut._io.table import Table
+from hopcut._model.folder import Contents
+from hopcut._model.model import Model, load
+from hopcut._model.reading import Reading
+from hopcut._model.scoring import labels_to_score
+from hopcut._settings.choices import merge_choices
 from hopcut._training.hardware import find_device, thread_budget
-from hopcut._training.inference import network_outputs
-from hopcut._training.loop import Trainer, best_epoch, seeded
-from hopcut._training.loss import Loss
-from hopcut._training.metrics import score
-from hopcut._training.problem import Problem
-from hopcut._training.splits import PARTS, TEST, TRAIN, VAL
-from hopcut._training.targets import decode, standardise
-from hopcut._workflow.description import Description
-from hopcut._workflow.folder import HISTORY, METRICS, PREDICTIONS, Contents
-from hopcut._workflow.model import Model
-from hopcut._workflow.predictions import prediction_table
-from hopcut._workflow.progress import progress_bar
-from hopcut._workflow.run_folder import RunFolder, history_text
-from hopcut._workflow.sizes import affordable
-from hopcut._workflow.sources import Source, open_data
-from hopcut._workflow.study import Study
-
-log = logging.getLogger("hopcut")
+from hopcut._workflow.fine_tuning import Start
+from hopcut._workflow.fit import fit
+from hopcut._workflow.plan import Plan
+from hopcut._workflow.results import Results, TestFile
+from hopcut._workflow.run import Run
+from hopcut._workflow.run_folder import RunFolder
 
 
 def train(
@@ -42,11 +33,20 @@ def train(
     smiles_column: str | None = None,
     sheet: str | None = None,
     task: str | Sequence[str] = (),
+    log_targets: str | Sequence[str] = (),
+    extra_inputs: str | Sequence[str] = (),
+    weight_column: str | None = None,
+    balance: bool = False,
     model: str | None = None,
     settings: Mapping[str, Any] | None = None,
+    init: Model | str | os.PathLike[str] | None = None,
     split: str | None = None,
     split_column: str | None = None,
     split_sizes: Sequence[float] | None = None,
+    date_column: str | None = None,
+    date_format: str | None = None,
+    test_file: Source | None = None,
+    folds: int | None = None,
     epochs: int | None = None,
     batch_size: int | None = None,
     seed: int | None = None,
@@ -63,88 +63,55 @@ def train(
     The arguments are the options of ``hopcut train``, with ``settings`` for ``--set``. With
     ``output`` the model is saved in that folder, as is a checkpoint after each epoch.
     """
-    named = {"model": model, "epochs": epochs, "batch_size": batch_size, "seed": seed}
+    named = {
+        "model": model, "epochs": epochs, "batch_size": batch_size, "seed": seed,
+        "ensemble": ensemble, "balance": balance or None,
+    }  # fmt: skip
     chosen = merge_choices([*named.items(), *(settings or {}).items()])
-    network, training = choose_settings(chosen)
-    if ensemble not in {None, 1}:
-        raise HopcutError(f"ensemble must be 1, not {ensemble}: a model is one network")
     if output is None and (resume or overwrite):
         raise HopcutError("resume and overwrite would have no effect without an output folder")
     folder = None if output is None else RunFolder(Path(output).expanduser(), resume, overwrite)
-    hardware = find_device(device)
+    hardware, start = find_device(device), _start(init)
+
+    opened = open_data(data, smiles_column, sheet)
+    of_molecules, inputs = isinstance(opened, Table), several(extra_inputs)
+    inputs = start.check(of_molecules, inputs) if start else inputs
+    plan = Plan(chosen, of_molecules, start)
+    _, training, molecules = plan.settings()
+    if not isinstance(opened, Table) and not (split or split_column or date_column or folds):
+        split_column = opened.split_column
+    division = Split.choose(
+        of_molecules, split, split_column, split_sizes, date_column, date_format, folds,
+        test_file is not None,
+    )  # fmt: skip
+    roles = Roles(
+        smiles_column, several(targets), several(task), several(log_targets), inputs, weight_column
+    )
 
     with thread_budget(threads):
-        study = Study.of(
-            open_data(data, smiles_column, sheet), smiles_column, _several(targets), _several(task),
-            split, split_column, split_sizes, training.seed, progress,
-        )  # fmt: skip
-        regression = any(target.task == "regression" for target in study.targets)
-        check_needed(chosen, study.samples.node_level, regression)
-        description = study.describe(affordable(network, study.samples, chosen), training)
+        study = Study.of(opened, roles, division, molecules, training.seed, progress)
+        descriptions, test = plan.describe(study), None
+        if test_file is not None:
+            samples = Reading(descriptions[-1], test_file, None, None).whole(progress, (identity,))
+            test = TestFile(samples, labels_to_score(samples, study.targets))
+        results = Results(study, test)
         study.announce()
-        earlier = folder.earlier_work(description) if folder else None
+        earlier = folder.earlier_work(descriptions[-1]) if folder else None
         if isinstance(earlier, Contents):
             return Model(earlier, hardware)
-        trainer = new_trainer(study, description, hardware, earlier)
-        _run(trainer, description, folder, progress)
-        contents = _results(study, description, trainer)
-    if folder:
-        contents.write(folder.path)
+        run = Run(descriptions, hardware, start, folder, earlier, progress)
+        with run.bar:
+            for each, description in zip([*study.folds, study], descriptions, strict=True):
+                results.add(each, fit(each, description, run))
+        contents = results.contents(run.finished)
+        if folder:
+            contents.write(folder.path)
+            contents = Contents.read(folder.path)
     return Model(contents, hardware)
 
 
-def _several(names: str | Sequence[str] | None) -> list[str]:
-    if names is None:
-        return []
-    return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
-
-
-def new_trainer(
-    study: Study, description: Description, device: torch.device, checkpoint: Checkpoint | None
-) -> Trainer:
-    targets, settings = description.targets, description.training
-    problem = Problem(
-        description.structure(study.samples.graphs, torch.get_num_threads()),
-        standardise(targets, study.labels),
-        Loss(targets, settings.regression_loss),
-        study.labelled(TRAIN),
-        study.labelled(VAL),
-        description.node_level,
-    )
-    with seeded(settings.seed, 0, device):
-        trainer = Trainer(description.new_network().to(device), problem, settings)
-    if checkpoint:
-        trainer.restore(checkpoint)
-    return trainer
-
-
-def _run(trainer: Trainer, description: Description, folder: RunFolder | None, shown: bool) -> None:
-    done, total = len(trainer.history), description.training.epochs
-    with progress_bar(
-        trainer.epochs(), "training", "epoch", shown, initial=done, total=total
-    ) as bar:
-        for epoch in bar:
-            if folder:
-                folder.record(trainer.checkpoint(), description)
-            losses = {"train_loss": epoch.train_loss, "val_loss": epoch.val_loss}
-            bar.set_postfix({k: v for k, v in losses.items() if v is not None}, refresh=False)
-    log.info("kept epoch %d of %d", best_epoch(trainer.history).epoch, total)
-
-
-def _results(study: Study, description: Description, trainer: Trainer) -> Contents:
-    network, data, targets = trainer.network, trainer.problem.data, description.targets
-    predictions = decode(targets, network_outputs(network, data, np.arange(len(data))))
-    metrics: dict[str, Any] = {}
-    for part in (VAL, TEST):
-        kept = study.labelled(part)
-        metrics[PARTS[part]] = score(targets, [p[kept] for p in predictions], study.labels[kept])
-    metrics["parameters"] = network.parameter_count
-    metrics["best_epoch"] = best_epoch(trainer.history).epoch
-    table = prediction_table(study.samples, targets, predictions, study.parts_to_write)
-    records = {
-        METRICS: json.dumps(metrics, indent=1, ensure_ascii=False) + "\n",
-        HISTORY: history_text(trainer.history),
-        PREDICTIONS: as_text(table),
-    }
-    weights = {name: tensor.cpu().contiguous() for name, tensor in network.state_dict().items()}
-    return Contents(description, weights, {name: text.encode() for name, text in records.items()})
+def _start(init: Model | str | os.PathLike[str] | None) -> Start | None:
+    if init is None:
+        return None
+    earlier = init if isinstance(init, Model) else load(init)
+    return Start(earlier._ensemble, earlier._contents.digest)

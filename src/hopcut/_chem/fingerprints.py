@@ -1,0 +1,58 @@
+"""Morgan fingerprints of radius 2, as plain bits and with a bit for each occurrence."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from rdkit import Chem
+from rdkit.Chem import rdFingerprintGenerator
+
+from hopcut._graphs.arrays import Floats
+
+BITS, COUNT_BITS = 2048, 4096
+_STRIDE = 2531
+"""Odd, so that the occurrences of one substructure fall on different bits"""
+_MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2)
+
+Counts = Mapping[int, int]
+"""How often each substructure occurs, by its hash"""
+
+
+def substructure_counts(molecule: Chem.Mol) -> Counts:
+    counts: Counts = _MORGAN.GetSparseCountFingerprint(molecule).GetNonzeroElements()
+    return counts
+
+
+def plain_bits(counts: Counts) -> bytes:
+    return _packed([key % BITS for key in counts], BITS)
+
+
+def count_bits(counts: Counts) -> bytes:
+    """The Tanimoto similarity of these is Σ min / Σ max of the counts, collisions aside."""
+    return _packed([bit for item in counts.items() for bit in _bits_of(*item)], COUNT_BITS)
+
+
+def share_among_atoms(molecule: Chem.Mol, credit: Floats) -> Floats:
+    """``[atoms]``: each of the ``count_bits`` hands its credit to the atoms that set it."""
+    found = rdFingerprintGenerator.AdditionalOutput()
+    found.AllocateBitInfoMap()
+    _MORGAN.GetSparseCountFingerprint(molecule, additionalOutput=found)
+    places = found.GetBitInfoMap()
+    bits = {key: _bits_of(key, len(centres)) for key, centres in places.items()}
+    setters = np.bincount(np.concatenate(list(bits.values())), minlength=COUNT_BITS)
+    distances, shares = Chem.GetDistanceMatrix(molecule), np.zeros(molecule.GetNumAtoms())
+    for key, centres in places.items():
+        each = np.mean(credit[bits[key]] / setters[bits[key]])
+        for centre, radius in centres:
+            inside = distances[centre] <= radius
+            shares[inside] += each / inside.sum()
+    return shares
+
+
+def _bits_of(key: int, count: int) -> list[int]:
+    return [(key + occurrence * _STRIDE) % COUNT_BITS for occurrence in range(count)]
+
+
+def _packed(bits: Sequence[int], size: int) -> bytes:
+    flags = np.zeros(size, bool)
+    flags[bits] = True
+    return np.packbits(flags, bitorder="little").tobytes()

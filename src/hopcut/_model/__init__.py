@@ -1,0 +1,1 @@
+"""A trained model: what it holds, how it is stored, and what it says of new data."""

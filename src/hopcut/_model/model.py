@@ -1,0 +1,190 @@
+"""A trained model."""
+
+import json
+import logging
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import torch
+
+from hopcut._chem.features import RDKIT_VERSION
+from hopcut._data.roles import several
+from hopcut._data.samples import Samples
+from hopcut._data.sources import Source
+from hopcut._errors import listing
+from hopcut._io.files import write_atomically
+from hopcut._model.ensemble import Ensemble
+from hopcut._model.explain import chosen_targets, explain
+from hopcut._model.export import Page, checked_path, export
+from hopcut._model.folder import METRICS, Contents, check_free
+from hopcut._model.predictions import embedding_table, prediction_table
+from hopcut._model.reading import Reading
+from hopcut._model.scoring import labels_to_score
+from hopcut._report.explanations import explanation_page, explanation_table
+from hopcut._training.hardware import find_device, thread_budget
+from hopcut._training.inference import network_embeddings
+from hopcut._training.metrics import Scores, score
+
+log = logging.getLogger("hopcut")
+
+
+class Model:
+    """Trained networks with all that they need to predict. Get one from ``train`` or ``load``."""
+
+    def __init__(self, contents: Contents, device: torch.device) -> None:
+        self._contents, self._description = contents, contents.description
+        self._ensemble = Ensemble.of_tensors(contents.description, contents.weights, device)
+
+    @property
+    def targets(self) -> list[str]:
+        return [target.name for target in self._description.targets]
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        """The training run's scores, as in ``metrics.json``."""
+        contents = self._contents
+        return dict(json.loads(contents.record(METRICS))) if METRICS in contents.records else {}
+
+    def predict(
+        self,
+        data: Source,
+        *,
+        smiles_column: str | None = None,
+        sheet: str | None = None,
+        output: str | os.PathLike[str] | None = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> pd.DataFrame:
+        """Predict SMILES, graphs, or those of a file or DataFrame.
+
+        Each input row gives one row: its own columns, ``TARGET_pred``, for a quantity the interval
+        ``TARGET_low`` to ``TARGET_high``, ``similarity`` and ``error``. They are also written to
+        ``output``, in the format of its ending.
+        """
+        return self._rows(self._predictions, data, smiles_column, sheet, output, threads, progress)
+
+    def embed(
+        self,
+        data: Source,
+        *,
+        smiles_column: str | None = None,
+        sheet: str | None = None,
+        output: str | os.PathLike[str] | None = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> pd.DataFrame:
+        """As ``predict``, with what the first network's head reads: ``embedding_0``, ..."""
+        return self._rows(self._embeddings, data, smiles_column, sheet, output, threads, progress)
+
+    def evaluate(
+        self,
+        data: Source,
+        *,
+        smiles_column: str | None = None,
+        sheet: str | None = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> Scores:
+        """``{target: {metric: value}}`` for each of the model's targets that ``data`` has."""
+        samples = Reading(self._description, data, smiles_column, sheet).whole(progress)
+        targets = self._description.targets
+        labels = labels_to_score(samples, targets)
+        with thread_budget(threads):
+            scores = score(targets, self._ensemble.forecast(samples).values, labels.measured)
+        return {name: metrics for name, metrics in scores.items() if samples.table.matches(name)}
+
+    def explain(
+        self,
+        data: Source,
+        targets: str | Sequence[str] = (),
+        *,
+        smiles_column: str | None = None,
+        sheet: str | None = None,
+        output: str | os.PathLike[str] | None = None,
+        threads: int | None = None,
+    ) -> pd.DataFrame:
+        """What each atom adds to a prediction, with a row for each molecule and target.
+
+        ``atoms`` lists the contributions, which with ``remainder`` add up to ``total``. ``output``
+        is a web page that draws them.
+        """
+        path = checked_path(output, data, True, is_page=True) if output else None
+        reading = Reading(self._description, data, smiles_column, sheet)
+        chosen = chosen_targets(self._description, several(targets), reading.rows)
+        with thread_budget(threads):
+            explanations = explain(self._ensemble, reading.whole(), chosen)
+        if path:
+            write_atomically(path, explanation_page(explanations))
+            log.info("wrote %d explanations to %s", len(explanations), path)
+        return explanation_table(explanations)
+
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        path = Path(folder).expanduser()
+        check_free(path, overwrite, "choose another folder or pass overwrite=True")
+        self._contents.write(path)
+
+    def __repr__(self) -> str:
+        return f"<hopcut.Model {self._description.network.model} for {listing(self.targets)}>"
+
+    def _pages(
+        self,
+        tabulate: Callable[[Samples], pd.DataFrame],
+        data: Source,
+        smiles_column: str | None,
+        sheet: str | None,
+        threads: int | None,
+        progress: bool,
+    ) -> Iterator[Page]:
+        """The result piece by piece, so that a caller who keeps none needs little memory."""
+        for samples in Reading(self._description, data, smiles_column, sheet).pages(progress):
+            with thread_budget(threads):
+                result = tabulate(samples)
+            yield result, samples
+
+    def _rows(
+        self,
+        tabulate: Callable[[Samples], pd.DataFrame],
+        data: Source,
+        smiles_column: str | None,
+        sheet: str | None,
+        output: str | os.PathLike[str] | None,
+        threads: int | None,
+        progress: bool,
+    ) -> pd.DataFrame:
+        path = checked_path(output, data, bool(self._description.smiles_column)) if output else None
+        results = []
+
+        def kept() -> Iterator[Page]:
+            for page in self._pages(tabulate, data, smiles_column, sheet, threads, progress):
+                results.append(page[0])
+                yield page
+
+        if path:
+            export(kept(), path)
+        else:
+            deque(kept(), maxlen=0)
+        return pd.concat(results, ignore_index=isinstance(data, str | os.PathLike))
+
+    def _predictions(self, samples: Samples) -> pd.DataFrame:
+        forecast = self._ensemble.forecast(samples)
+        return prediction_table(samples, self._description.targets, forecast)
+
+    def _embeddings(self, samples: Samples) -> pd.DataFrame:
+        vectors = network_embeddings(self._ensemble.networks[0], self._ensemble.structure(samples))
+        return embedding_table(samples, vectors.numpy())
+
+
+def load(folder: str | os.PathLike[str], *, device: str = "cpu") -> Model:
+    """Open a model folder. No code is run from it."""
+    contents = Contents.read(Path(folder).expanduser())
+    trained_with = contents.description.rdkit_version
+    if contents.description.smiles_column and trained_with != RDKIT_VERSION:
+        log.warning(
+            "the model was trained with RDKit %s and this is %s, which may see a few molecules "
+            "differently", trained_with, RDKIT_VERSION,
+        )  # fmt: skip
+    return Model(contents, find_device(device))

@@ -1,0 +1,1 @@
+"""Self-contained web pages: the report on a training run, and explanations."""

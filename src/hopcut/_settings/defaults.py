@@ -1,0 +1,29 @@
+"""The defaults that depend on the data. docs/ensemble.md says how they were chosen."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from hopcut._settings.architectures import DEFAULT_MODEL
+
+NETWORKS = 3
+SIZES = {"hops": 3, "layers": 4}
+EPOCHS, MOST_EPOCHS, FEWEST_STEPS = 30, 100, 300
+FINE_TUNING_RATE = 0.003
+
+
+def is_recipe_for_molecules(chosen: Mapping[str, Any], of_molecules: bool) -> bool:
+    """A published model stays as it was published: one network, on plain features."""
+    return of_molecules and chosen.get("model", DEFAULT_MODEL) == DEFAULT_MODEL
+
+
+def for_molecules(chosen: Mapping[str, Any]) -> dict[str, Any]:
+    alone = str(chosen.get("ensemble")) == "1"
+    return SIZES | {"ensemble": NETWORKS, "atom_properties": True, "gaussian_process": not alone}
+
+
+def schedule(rows: int) -> dict[str, int]:
+    """For so many training molecules. Few need small batches, or they would give too few steps."""
+    batch_size = min(max(math.ceil(rows / 10), 16), 64)
+    epochs = math.ceil(FEWEST_STEPS / math.ceil(rows / batch_size))
+    return {"batch_size": batch_size, "epochs": min(max(epochs, EPOCHS), MOST_EPOCHS)}

@@ -1,0 +1,76 @@
+"""From a user's choices and the data to the description of the model to be trained."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hopcut._chem.features import RDKIT_VERSION
+from hopcut._data.sizes import affordable
+from hopcut._data.study import Study
+from hopcut._errors import HopcutError
+from hopcut._graphs.vocabulary import Vocabulary
+from hopcut._model.description import Description
+from hopcut._settings import defaults
+from hopcut._settings.choices import Settings, check_needed, choose_settings
+from hopcut._training.process_fit import MAX_ROWS
+from hopcut._training.splits import TRAIN
+from hopcut._workflow.fine_tuning import Start
+
+log = logging.getLogger("hopcut")
+
+
+@dataclass(frozen=True)
+class Plan:
+    chosen: Mapping[str, Any]
+    of_molecules: bool
+    start: Start | None = None
+
+    def settings(self, rows: int | None = None) -> Settings:
+        """``rows`` for training, once their number is known, decide the schedule."""
+        fallback: dict[str, Any] = {}
+        chosen = self.start.chosen(self.chosen) if self.start else self.chosen
+        if defaults.is_recipe_for_molecules(chosen, self.of_molecules):
+            fallback = defaults.for_molecules(chosen) | (defaults.schedule(rows) if rows else {})
+        if self.start:
+            return self.start.settings(self.chosen, fallback)
+        return choose_settings(self.chosen, fallback, self.of_molecules)
+
+    def describe(self, study: Study) -> list[Description]:
+        """Each fold's model, and then the one that is kept."""
+        tasks = {target.task for target in study.targets}
+        check_needed(self.chosen, study.samples.node_level, tasks)
+        rows = len(study.labelled(TRAIN))
+        network, training, molecules = self.settings(rows)
+        fixed = dict(network) if self.start else self.chosen
+        network = affordable(network, study.samples, fixed)
+        if molecules.gaussian_process and rows > MAX_ROWS:
+            limit = f"the Gaussian process takes at most {MAX_ROWS:,} training molecules"
+            if "gaussian_process" in self.chosen:
+                raise HopcutError(f"{limit}, and there are {rows:,}")
+            log.info("%s, so the model has networks alone", limit)
+            molecules = molecules.model_copy(update={"gaussian_process": False})
+        settings, digest = Settings(network, training, molecules), study.digest()
+        return [self._describe(each, settings, digest) for each in [*study.folds, study]]
+
+    def _describe(self, study: Study, settings: Settings, digest: str) -> Description:
+        """Scaling and vocabularies come from the training part alone."""
+        samples, targets = study.samples, study.scaled_targets()
+        trained = np.unique(samples.graph_of_sample[study.labelled(TRAIN)])
+        seen = samples.graphs.take(samples.graphs.select(trained))
+        description = Description(
+            **settings._asdict(),
+            targets=targets,
+            extra_inputs=tuple(study.extra_inputs),
+            nodes=Vocabulary.of(seen.nodes),
+            edges=Vocabulary.of(seen.edges),
+            node_level=samples.node_level,
+            smiles_column=samples.smiles_column,
+            rdkit_version=RDKIT_VERSION,
+            split=study.split.method,
+            folds=study.split.folds,
+            data_digest=digest,
+        )
+        return self.start.adapt(description) if self.start else description
