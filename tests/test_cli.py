@@ -88,6 +88,7 @@ def test_help_imports_no_heavy_library():
 def test_the_demo_learns_and_its_last_line_is_a_command(cli, tmp_path):
     status, out, err = cli("demo", "-o", tmp_path, "--json")
     assert status == 0 and json.loads(out)["test"]["activity"]["r2"] > 0.3
+    assert "Fingerprint forest" in (tmp_path / "report.html").read_text("utf-8")
     status, out, _ = cli(*err.splitlines()[-1].split()[1:])
     assert status == 0 and pd.read_csv(io.StringIO(out)).activity_pred.count() == 1017
 

@@ -8,6 +8,7 @@ import typer
 from benchmarks.molecules.contenders import CONTENDERS
 from benchmarks.molecules.run import RESULTS, run
 from benchmarks.molecules.sets import SETS
+from benchmarks.molecules.summary import summary
 
 
 def main(
@@ -20,6 +21,7 @@ def main(
         for seed in range(SETS[name].splits):
             for contender in contenders or CONTENDERS:
                 run(name, seed, contender, data_dir, results)
+    print(summary(results))
 
 
 typer.run(main)

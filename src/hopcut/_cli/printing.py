@@ -34,7 +34,9 @@ def print_training(metrics: Mapping[str, Any], as_json: bool) -> None:
         print_json(metrics)
         return
     for part in ("val", "test"):
-        print_scores(metrics.get(part, {}), f"{part:<6}", metrics.get("spread", {}).get(part))
+        scores = metrics.get(part, {})
+        if any(value is not None for each in scores.values() for value in each.values()):
+            print_scores(scores, f"{part:<6}", metrics.get("spread", {}).get(part))
 
 
 def print_scores(scores: Scores, prefix: str = "", spreads: Scores | None = None) -> None:

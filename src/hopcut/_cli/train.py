@@ -152,8 +152,10 @@ def demo(
 
     table, path = demo_table(), output / f"{ASSAY}.csv"
     log.info("learning the activity of %d compounds in the assay %s", len(table), ASSAY)
+    output.mkdir(parents=True, exist_ok=True)
+    write_table([table], path)
     trained = hopcut.train(
-        table,
+        path,
         TARGET,
         output=output,
         resume=not overwrite,
@@ -161,7 +163,6 @@ def demo(
         threads=threads,
         device=device,
     )
-    write_table([table], path)
     print_training(trained.metrics, as_json)
     log.info("open %s to see how good the model is; to use it:", output / "report.html")
     log.info("  %s", shlex.join(["hopcut", "predict", str(output), str(path)]))

@@ -1,5 +1,6 @@
 """Explanations as a table, and as a page."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,7 +17,7 @@ from hopcut._training.targets import Target
 COLUMNS = (
     "row", "name", "smiles", "target", "scale", "total", "remainder", "atoms", "fragments", "error",
 )  # fmt: skip
-SIZE = 430, 290
+SIZE, NOTES = (430, 290), 6
 _RAISES, _LOWERS = np.array([0.95, 0.45, 0.15]), np.array([0.25, 0.55, 0.9])
 
 
@@ -85,11 +86,7 @@ def _drawings(explanation: Explanation) -> tuple[str, str]:
     molecule, atoms, fragments = explanation.molecule, explanation.atoms, explanation.fragments
     if molecule is None:
         return "", ""
-    notes = {atom: number(part, "+") for atom, part in enumerate(atoms)}
-    strongest = sorted(notes, key=lambda atom: -abs(atoms[atom]))[:5]
-    by_atom = draw(
-        molecule, SIZE, dict(enumerate(_colours(atoms))), {}, {a: notes[a] for a in strongest}
-    )
+    by_atom = draw(molecule, SIZE, dict(enumerate(_colours(atoms))), {}, _largest(atoms))
 
     colours = _colours([fragment["contribution"] for fragment in fragments])
     owner = {atom: at for at, fragment in enumerate(fragments) for atom in fragment["atoms"]}
@@ -102,6 +99,14 @@ def _drawings(explanation: Explanation) -> tuple[str, str]:
     return by_atom, draw(
         molecule, SIZE, {a: colours[at] for a, at in owner.items()}, inside, labels
     )
+
+
+def _largest(parts: Sequence[float]) -> dict[int, str]:
+    """Short notes for the few that matter, since more would cover the drawing."""
+    sizes = np.abs(parts)
+    decimals = max(0, 1 - math.floor(math.log10(sizes.max() or 1)))
+    noted = [at for at in np.argsort(-sizes)[:NOTES].tolist() if sizes[at] > sizes.max() / 4]
+    return {at: f"{parts[at]:+.{decimals}f}" for at in noted}
 
 
 def _colours(parts: Sequence[float]) -> list[Colour]:

@@ -1,5 +1,7 @@
 """``report.html``."""
 
+from pathlib import PurePath
+
 from hopcut._report import plots
 from hopcut._report.findings import Findings
 from hopcut._report.html import render
@@ -18,6 +20,7 @@ def report_page(findings: Findings) -> str:
     return render(
         "report.html",
         findings=findings,
+        name=PurePath(findings.source).name or findings.source,
         sections=sections[:TARGETS_IN_FULL],
         further=sections[TARGETS_IN_FULL:],
         curves=plots.learning_curves(findings.history),
