@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from hopcut._errors import HopcutError
 
 if TYPE_CHECKING:
-    from hopcut._model.model import Model, load
     from hopcut._workflow.distinguish import distinguish
     from hopcut._workflow.estimators import HopcutClassifier, HopcutRegressor
+    from hopcut._workflow.model import Model, load
     from hopcut._workflow.train import train
 
 __version__ = "0.1.0"
@@ -31,8 +31,8 @@ _HOMES = {
     "distinguish": "_workflow.distinguish",
     "HopcutClassifier": "_workflow.estimators",
     "HopcutRegressor": "_workflow.estimators",
-    "Model": "_model.model",
-    "load": "_model.model",
+    "Model": "_workflow.model",
+    "load": "_workflow.model",
     "train": "_workflow.train",
 }
 

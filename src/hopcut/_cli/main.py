@@ -39,8 +39,10 @@ def _hopcut(
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm  # It keeps a message clear of a progress bar.
+
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr)
+        tqdm.write(prefix + record.getMessage(), sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:

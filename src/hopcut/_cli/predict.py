@@ -2,18 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 import hopcut
 from hopcut._cli.options import Data, Device, Json, ModelFolder, Sheet, SmilesColumn, Threads
-from hopcut._cli.printing import print_json, print_rows, print_scores
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from hopcut._data.samples import Samples
+from hopcut._cli.printing import print_json, print_records, print_scores
 
 Output = Annotated[
     Path | None,
@@ -21,39 +16,46 @@ Output = Annotated[
         "--output",
         "-o",
         metavar="FILE",
-        help="A .csv, .tsv, .smi, .xlsx, .sdf or .parquet file; else CSV on standard output.",
+        help="A .csv, .tsv, .smi, .xlsx, .sdf or .parquet file; else CSV on standard output. "
+        "For a folder of shards, a folder.",
     ),
 ]
 
 
-def predict(
-    model: ModelFolder,
-    data: Data,
-    output: Output = None,
-    smiles_column: SmilesColumn = None,
-    sheet: Sheet = None,
-    threads: Threads = None,
-    device: Device = "cpu",
-    as_json: Json = False,
-) -> None:
-    """Predict new molecules or graphs, one output row for each input row."""
-    path, loaded = _file_to_write(output, model, as_json), hopcut.load(model, device=device)
-    _stream(loaded, loaded._predictions, data, path, smiles_column, sheet, threads, as_json)
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Let this Dask cluster do the work.")
+]
 
 
-def embed(
-    model: ModelFolder,
-    data: Data,
-    output: Output = None,
-    smiles_column: SmilesColumn = None,
-    sheet: Sheet = None,
-    threads: Threads = None,
-    device: Device = "cpu",
-    as_json: Json = False,
-) -> None:
-    """Write the vectors that a model has learned, one output row for each input row."""
-    path, loaded = _file_to_write(output, model, as_json), hopcut.load(model, device=device)
-    _stream(loaded, loaded._embeddings, data, path, smiles_column, sheet, threads, as_json)
+def _writing_rows(embed: bool, summary: str) -> Callable[..., None]:
+    def command(
+        model: ModelFolder,
+        data: Data,
+        output: Output = None,
+        smiles_column: SmilesColumn = None,
+        sheet: Sheet = None,
+        scheduler: Scheduler = None,
+        threads: Threads = None,
+        device: Device = "cpu",
+        as_json: Json = False,
+    ) -> None:
+        path = _file_to_write(output, model, as_json)
+        if as_json and scheduler:
+            raise hopcut.HopcutError("--json holds all rows, so it cannot go with --scheduler")
+        loaded = hopcut.load(model, device=device)
+        options: dict[str, Any] = {"smiles_column": smiles_column, "sheet": sheet}
+        options |= {"threads": threads, "progress": True}
+        if as_json:
+            print_records((loaded.embed if embed else loaded.predict)(data, **options))
+        else:
+            loaded.screen(data, path or "-", embed=embed, scheduler=scheduler, **options)
+
+    command.__name__, command.__doc__ = "embed" if embed else "predict", summary
+    return command
+
+
+predict = _writing_rows(False, "Predict molecules or graphs, one output row for each input row.")
+embed = _writing_rows(True, "Write a model's learned vectors, one output row for each input row.")
 
 
 def explain(
@@ -80,27 +82,7 @@ def explain(
         data, target or (), smiles_column=smiles_column, sheet=sheet, output=path, threads=threads
     )
     if as_json:
-        print_rows([table], as_json)
-
-
-def _stream(
-    model: "hopcut.Model",
-    tabulate: "Callable[[Samples], pd.DataFrame]",
-    data: Path,
-    path: Path | None,
-    smiles_column: str | None,
-    sheet: str | None,
-    threads: int | None,
-    as_json: bool,
-) -> None:
-    """As the model's public methods do, but without keeping the rows."""
-    from hopcut._model.export import checked_path, export
-
-    pages = model._pages(tabulate, data, smiles_column, sheet, threads, progress=True)
-    if path:
-        export(pages, checked_path(path, data, bool(model._description.smiles_column)))
-    else:
-        print_rows((rows for rows, _ in pages), as_json)
+        print_records(table)
 
 
 def _file_to_write(output: Path | None, model: Path, as_json: bool) -> Path | None:

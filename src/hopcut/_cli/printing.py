@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
@@ -16,16 +16,11 @@ def print_json(results: Any) -> None:
     print(json.dumps(results, indent=1))
 
 
-def print_rows(tables: "Iterable[pd.DataFrame]", as_json: bool) -> None:
-    import pandas as pd
-
-    from hopcut._io.output import as_json_records, write_text
+def print_records(table: "pd.DataFrame") -> None:
+    from hopcut._io.output import as_json_records
 
     # Bytes, so that a redirected file is UTF-8 with plain line ends on every system.
-    if as_json:
-        sys.stdout.buffer.write(as_json_records(pd.concat(tables)).encode())
-    else:
-        write_text(tables, sys.stdout.buffer)
+    sys.stdout.buffer.write(as_json_records(table).encode())
     sys.stdout.flush()
 
 

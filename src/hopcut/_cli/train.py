@@ -98,6 +98,7 @@ def train(
     """Train a model on molecules with measurements, or on graphs with labels."""
     from hopcut._io.text import read_text
     from hopcut._settings.choices import merge_choices, parse_assignment, parse_config
+    from hopcut._training import team
 
     named = {
         "model": model and model.lower(),
@@ -109,30 +110,35 @@ def train(
     }
     chosen = merge_choices([*named.items(), *map(parse_assignment, assignments or [])])
     configured = parse_config(read_text(config), config) if config else {}
-    trained = hopcut.train(
-        data,
-        target or (),
-        smiles_column=smiles_column,
-        sheet=sheet,
-        task=task or (),
-        log_targets=log_target or (),
-        extra_inputs=extra_input or (),
-        weight_column=weight_column,
-        settings=configured | chosen,
-        init=init,
-        split=split,
-        split_column=split_column,
-        split_sizes=split_sizes,
-        date_column=date_column,
-        date_format=date_format,
-        test_file=test_file,
-        folds=folds,
-        output=output,
-        resume=resume,
-        overwrite=overwrite,
-        threads=threads,
-        device=device,
-    )
+    with team.joining(device) as own_device:
+        if is_follower := team.rank() > 0:
+            log.setLevel(logging.ERROR)
+        trained = hopcut.train(
+            data,
+            target or (),
+            smiles_column=smiles_column,
+            sheet=sheet,
+            task=task or (),
+            log_targets=log_target or (),
+            extra_inputs=extra_input or (),
+            weight_column=weight_column,
+            settings=configured | chosen,
+            init=init,
+            split=split,
+            split_column=split_column,
+            split_sizes=split_sizes,
+            date_column=date_column,
+            date_format=date_format,
+            test_file=test_file,
+            folds=folds,
+            output=output,
+            resume=resume,
+            overwrite=overwrite,
+            threads=threads,
+            device=own_device,
+        )
+    if is_follower:
+        return
     print_training(trained.metrics, as_json)
     log.info("the model is in %s; open %s to see how good it is", output, output / "report.html")
 

@@ -13,10 +13,11 @@ import pyarrow.parquet
 
 from hopcut._errors import HopcutError
 from hopcut._io.files import Rereadable
-from hopcut._io.pages import Pages
+from hopcut._io.pages import Pages, in_batches
 from hopcut._io.table import Table
 
 SUFFIXES = {".parquet", ".pq"}
+PAGES_IN_A_GROUP = 8
 
 
 def read_parquet(path: Path) -> Pages:
@@ -75,7 +76,8 @@ def write_parquet(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
     try:
         schema = pyarrow.Table.from_pandas(first, preserve_index=False).schema
         with pyarrow.parquet.ParquetWriter(file, schema) as writer:
-            for frame in chain([first], rest):
+            for pages in in_batches(chain([first], rest), PAGES_IN_A_GROUP):
+                frame = pd.concat(pages)
                 writer.write_table(pyarrow.Table.from_pandas(frame, schema, preserve_index=False))
     except pyarrow.ArrowException as error:
         raise HopcutError(f"Parquet cannot hold this table: {error.args[-1]}; write CSV") from None

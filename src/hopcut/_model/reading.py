@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hopcut._data.extra_inputs import with_extra_inputs
-from hopcut._data.progress import progress_bar
 from hopcut._data.samples import Key, Samples
 from hopcut._data.sources import Source, find_smiles_column, open_pages
 from hopcut._errors import HopcutError
 from hopcut._io.graph_set import GraphSet
 from hopcut._io.pages import Pages
+from hopcut._io.table import Table
 from hopcut._model.description import Description
 from hopcut._model.fitting import fit_to_model
 
-PAGE_ROWS = 2000
+PAGE_ROWS = 1000
 
 
 class Reading:
@@ -32,24 +32,37 @@ class Reading:
     def rows(self) -> int:
         return self._opened.rows if isinstance(self._opened, Pages) else len(self._opened.graphs)
 
+    @property
+    def pages(self) -> int:
+        return -(-self.rows // PAGE_ROWS)
+
     def whole(self, progress: bool = False, keys: tuple[Key, ...] = ()) -> Samples:
-        return next(self._samples(self.rows or 1, progress, keys))
-
-    def pages(self, progress: bool) -> Iterator[Samples]:
-        """At least one. Graphs come all at once."""
-        with progress_bar(range(0), "predicting", "row", progress, total=self.rows) as bar:
-            for samples in self._samples(PAGE_ROWS, False, ()):
-                yield samples
-                bar.update(min(len(samples.table), self.rows))
-
-    def _samples(self, size: int, progress: bool, keys: tuple[Key, ...]) -> Iterator[Samples]:
-        model, opened, column = self._description, self._opened, self._smiles_column
+        model, opened = self._description, self._opened
         if isinstance(opened, GraphSet):
-            samples = Samples.of_graphs(opened, model.node_level)
-            yield fit_to_model(with_extra_inputs(samples, model.extra_inputs), model)
-            return
-        for number, page in enumerate(opened.of_size(size)):
-            table = replace(page, is_sequel=bool(number))
-            column = find_smiles_column(table, column, model.smiles_column)
-            samples = Samples.of_molecules(table, column, model.molecules, progress, keys)
-            yield fit_to_model(with_extra_inputs(samples, model.extra_inputs), model)
+            return _fitted(Samples.of_graphs(opened, model.node_level), model)
+        table = opened.whole()
+        column = find_smiles_column(table, self._smiles_column, model.smiles_column)
+        return read_molecules(model, table, column, progress, keys)
+
+    def tables(self) -> Iterator[tuple[Table, str]]:
+        """At least one page of molecules, with their column. It can be sent to another process."""
+        assert isinstance(self._opened, Pages)
+        column = self._smiles_column
+        for number, page in enumerate(self._opened.of_size(PAGE_ROWS)):
+            column = find_smiles_column(page, column, self._description.smiles_column)
+            places = [page.where(row) for row in range(len(page))]
+            yield replace(page, name_row=places.__getitem__, is_sequel=bool(number)), column
+
+
+def read_molecules(
+    model: Description,
+    table: Table,
+    column: str,
+    progress: bool = False,
+    keys: tuple[Key, ...] = (),
+) -> Samples:
+    return _fitted(Samples.of_molecules(table, column, model.molecules, progress, keys), model)
+
+
+def _fitted(samples: Samples, model: Description) -> Samples:
+    return fit_to_model(with_extra_inputs(samples, model.extra_inputs), model)

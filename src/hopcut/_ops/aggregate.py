@@ -1,13 +1,26 @@
 """The aggregations that layers call. Each runs a kernel where there is one, else the reference."""
 
+import os
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
 
+from hopcut._errors import HopcutError
 from hopcut._ops import cpu, reference
 from hopcut._ops.pairs import Pairs
+
+
+class Reference(Protocol):
+    """A module with the functions of ``reference``"""
+
+    @property
+    def hop_sums(self) -> Callable[..., Tensor]: ...
+    @property
+    def mixed_hop_sums(self) -> Callable[..., Tensor]: ...
+    @property
+    def pair_sums(self) -> Callable[..., Tensor]: ...
 
 
 def hop_sums(states: Tensor, table: Tensor, pairs: Pairs, scale: Tensor | None = None) -> Tensor:
@@ -17,7 +30,7 @@ def hop_sums(states: Tensor, table: Tensor, pairs: Pairs, scale: Tensor | None =
     ``scale`` ``[hops, nodes]`` (a constant; 1 if absent). ``pairs`` may hold further hops.
     """
     if not _has_kernel(states, table):
-        return reference.hop_sums(states, table, pairs, scale)
+        return _elsewhere(table).hop_sums(states, table, pairs, scale)
     if scale is None:
         scale = states.new_ones(states.shape[:2])
     return _run(cpu.HopSums.apply, pairs, scale, states, table)
@@ -37,7 +50,7 @@ def mixed_hop_sums(
     ``extra`` ``[rows, width]``, ``extra_index`` int32 ``[at least hops, nodes]``.
     """
     if not _has_kernel(table, weights, extra, *states):
-        return reference.mixed_hop_sums(states, table, pairs, weights, extra, extra_index)
+        return _elsewhere(table).mixed_hop_sums(states, table, pairs, weights, extra, extra_index)
     return _run(cpu.MixedHopSums.apply, pairs, extra_index, table, weights, extra, *states)
 
 
@@ -53,7 +66,7 @@ def rectified_sums(state: Tensor, table: Tensor, pairs: Pairs) -> Tensor:
 
 def _pair_sums(state: Tensor, table: Tensor, pairs: Pairs, multiply: bool) -> Tensor:
     if not _has_kernel(state, table):
-        return reference.pair_sums(state, table, pairs, multiply)
+        return _elsewhere(table).pair_sums(state, table, pairs, multiply)
     return _run(cpu.PairSums.apply, pairs, multiply, state, table)
 
 
@@ -62,6 +75,17 @@ def _run(kernel: Callable[..., Tensor], *arguments: Any) -> Tensor:
     if torch.compiler.is_compiling():
         kernel = torch.compiler.disable(kernel)
     return kernel(*arguments)
+
+
+def _elsewhere(table: Tensor) -> Reference:
+    """What runs in the place of the CPU's kernels. Triton's have yet to run on a GPU."""
+    if os.environ.get("HOPCUT_TRITON") != "1" or not table.is_cuda or table.dtype == torch.float64:
+        return reference
+    try:
+        from hopcut._ops import gpu
+    except ImportError:
+        raise HopcutError("HOPCUT_TRITON needs Triton: pip install 'hopcut[triton]'") from None
+    return gpu
 
 
 def _has_kernel(*tensors: Tensor) -> bool:

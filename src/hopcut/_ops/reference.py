@@ -30,8 +30,11 @@ def mixed_hop_sums(
     extra: Tensor,
     extra_index: Tensor,
 ) -> Tensor:
-    sums = hop_sums(torch.stack(list(states)), table, pairs)
-    return (weights[:, None] * (functional.gelu(sums) + extra[extra_index[: len(states)]])).sum(0)
+    return mix(hop_sums(torch.stack(list(states)), table, pairs), weights, extra, extra_index)
+
+
+def mix(sums: Tensor, weights: Tensor, extra: Tensor, extra_index: Tensor) -> Tensor:
+    return (weights[:, None] * (functional.gelu(sums) + extra[extra_index[: len(sums)]])).sum(0)
 
 
 def pair_sums(state: Tensor, table: Tensor, pairs: Pairs, multiply: bool) -> Tensor:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from hopcut._graphs.arrays import Ints
 from hopcut._nn.batch import Batch
 from hopcut._nn.network import Network
 from hopcut._settings.training import TrainingSettings
+from hopcut._training import team
 from hopcut._training.checkpoint import Epoch, Progress, Tensors
 from hopcut._training.hardware import without_onednn
 from hopcut._training.inference import network_outputs
@@ -45,6 +47,7 @@ class Trainer:
         self.network, self.problem, self.settings, self.member = network, problem, settings, member
         self.history: list[Epoch] = []
         self._optimiser = Optimiser(network, settings)
+        self._together = team.together(network)
         self._best_weights: Tensors = {}
         self._train, self._val = problem.part(problem.train), problem.part(problem.val)
 
@@ -74,24 +77,36 @@ class Trainer:
 
     @without_onednn()
     def _optimise(self, epoch: int, order: Ints) -> float:
-        problem, device = self.problem, self.network.device
         self.network.train()
         # Batches of equal size: a short last one would upset the normalisation.
         batches = np.array_split(order, math.ceil(len(order) / self.settings.batch_size))
         total = 0.0
+        # The order is the same in every process, but dropout must not be.
+        torch.manual_seed(torch.initial_seed() + team.rank())
         for step, graphs in enumerate(batches):
-            outputs = self.network(Batch.of(problem.data.take(graphs), device))
-            loss = problem.loss(outputs, self._train.labels_of(graphs))
+            loss = self._share_of_loss(graphs)
             total += _finite(loss, epoch) * len(graphs)
             loss.backward()
             self._optimiser.step((epoch - 1 + (step + 0.5) / len(batches)) / self.settings.epochs)
-        return total / len(order)
+        team.follow_leader(self.network.buffers())
+        return fmean(team.gathered(total)) / len(order)
+
+    def _share_of_loss(self, graphs: Ints) -> Tensor:
+        """Its mean over the processes is the whole batch's loss."""
+        share = team.share(graphs)
+        # A process that gets no graph must take the step too.
+        own = share if len(share) else graphs[:1]
+        labels, all_labels = self._train.labels_of(own), self._train.labels_of(graphs)
+        outputs = self._together(Batch.of(self.problem.data.take(own), self.network.device))
+        part = labels.known.sum() / all_labels.known.sum() if len(share) else 0.0
+        return self.problem.loss(outputs, labels) * float(part * team.size())
 
     def _validate(self, epoch: int) -> float | None:
         problem, graphs = self.problem, self._val.graphs
         if not len(graphs):
             return None
-        outputs = network_outputs([self.network], problem.data, graphs)[..., 0]
+        own = network_outputs([self.network], problem.data, team.share(graphs))[..., 0]
+        outputs = torch.cat(team.gathered(own))
         return _finite(problem.loss(outputs, self._val.labels_of(graphs)), epoch)
 
 

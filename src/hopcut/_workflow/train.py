@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,14 @@ from hopcut._data.study import Study
 from hopcut._errors import HopcutError
 from hopcut._io.table import Table
 from hopcut._model.folder import Contents
-from hopcut._model.model import Model, load
 from hopcut._model.reading import Reading
 from hopcut._model.scoring import labels_to_score
 from hopcut._settings.choices import merge_choices
+from hopcut._training import team
 from hopcut._training.hardware import find_device, thread_budget
 from hopcut._workflow.fine_tuning import Start
 from hopcut._workflow.fit import fit
+from hopcut._workflow.model import Model, load
 from hopcut._workflow.plan import Plan
 from hopcut._workflow.results import Results, TestFile
 from hopcut._workflow.run import Run
@@ -70,7 +72,10 @@ def train(
     chosen = merge_choices([*named.items(), *(settings or {}).items()])
     if output is None and (resume or overwrite):
         raise HopcutError("resume and overwrite would have no effect without an output folder")
-    folder = None if output is None else RunFolder(Path(output).expanduser(), resume, overwrite)
+    path = None if output is None else Path(output).expanduser()
+    # Of several processes, only the first looks at the folder, writes to it and shows progress.
+    folder = team.from_leader(partial(RunFolder, path, resume, overwrite)) if path else None
+    progress &= not team.rank()
     hardware, start = find_device(device), _start(init)
 
     opened = open_data(data, smiles_column, sheet)
@@ -96,18 +101,30 @@ def train(
             test = TestFile(samples, labels_to_score(samples, study.targets))
         results = Results(study, test)
         study.announce()
-        earlier = folder.earlier_work(descriptions[-1]) if folder else None
+        if (
+            len({description.model_dump_json() for description in team.gathered(descriptions[-1])})
+            > 1
+        ):
+            raise HopcutError("the processes were given different data or settings")
+        earlier = (
+            team.from_leader(partial(folder.earlier_work, descriptions[-1])) if folder else None
+        )
         if isinstance(earlier, Contents):
             return Model(earlier, hardware)
-        run = Run(descriptions, hardware, start, folder, earlier, progress)
+        run = Run(descriptions, hardware, start, None if team.rank() else folder, earlier, progress)
         with run.bar:
             for each, description in zip([*study.folds, study], descriptions, strict=True):
                 results.add(each, fit(each, description, run))
         contents = results.contents(run.finished)
-        if folder:
-            contents.write(folder.path)
-            contents = Contents.read(folder.path)
+        if path:
+            contents = team.from_leader(partial(_saved, contents, path))
     return Model(contents, hardware)
+
+
+def _saved(contents: Contents, path: Path) -> Contents:
+    """As it is read back, so that the report is not drawn again."""
+    contents.write(path)
+    return Contents.read(path)
 
 
 def _start(init: Model | str | os.PathLike[str] | None) -> Start | None:

@@ -3,8 +3,7 @@
 import json
 import logging
 import os
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +12,21 @@ import torch
 
 from hopcut._chem.features import RDKIT_VERSION
 from hopcut._data.roles import several
-from hopcut._data.samples import Samples
 from hopcut._data.sources import Source
-from hopcut._errors import listing
-from hopcut._io.files import write_atomically
+from hopcut._errors import HopcutError, listing
+from hopcut._io.files import STANDARD_STREAM, write_atomically
 from hopcut._model.ensemble import Ensemble
 from hopcut._model.explain import chosen_targets, explain
-from hopcut._model.export import Page, checked_path, export
 from hopcut._model.folder import METRICS, Contents, check_free
-from hopcut._model.predictions import embedding_table, prediction_table
 from hopcut._model.reading import Reading
 from hopcut._model.scoring import labels_to_score
 from hopcut._report.explanations import explanation_page, explanation_table
+from hopcut._screening.cluster import connect
+from hopcut._screening.export import checked_path, export
+from hopcut._screening.job import Job
+from hopcut._screening.shards import screen_shards
+from hopcut._screening.stream import stream
 from hopcut._training.hardware import find_device, thread_budget
-from hopcut._training.inference import network_embeddings
 from hopcut._training.metrics import Scores, score
 
 log = logging.getLogger("hopcut")
@@ -65,7 +65,7 @@ class Model:
         ``TARGET_low`` to ``TARGET_high``, ``similarity`` and ``error``. They are also written to
         ``output``, in the format of its ending.
         """
-        return self._rows(self._predictions, data, smiles_column, sheet, output, threads, progress)
+        return self._rows(False, data, smiles_column, sheet, output, threads, progress)
 
     def embed(
         self,
@@ -78,7 +78,43 @@ class Model:
         progress: bool = False,
     ) -> pd.DataFrame:
         """As ``predict``, with what the first network's head reads: ``embedding_0``, ..."""
-        return self._rows(self._embeddings, data, smiles_column, sheet, output, threads, progress)
+        return self._rows(True, data, smiles_column, sheet, output, threads, progress)
+
+    def screen(
+        self,
+        data: Source,
+        output: str | os.PathLike[str],
+        *,
+        embed: bool = False,
+        scheduler: Any = None,
+        smiles_column: str | None = None,
+        sheet: str | None = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        """As ``predict`` or ``embed``, but only writing, in memory that stays the same.
+
+        A folder of files gives a folder of results, and a rerun skips the finished ones.
+        ``scheduler`` is a Dask ``Client`` or its address.
+        """
+        job, of_molecules = Job(self._ensemble, embed), bool(self._description.smiles_column)
+        if scheduler is not None and (threads is not None or not of_molecules):
+            option = "--threads beside --scheduler" if of_molecules else "--scheduler for graphs"
+            raise HopcutError(f"{option} would have no effect")
+        source = Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
+        if of_molecules and source and os.path.isdir(source):  # noqa: PTH112 (a long SMILES)
+            if sheet is not None or Path(output) == STANDARD_STREAM:
+                raise HopcutError("a folder of shards needs -o FOLDER, and has no --sheet")
+            with connect(scheduler, job) as cluster:
+                screen_shards(
+                    job, self._contents.digest, source, Path(output).expanduser(), smiles_column,
+                    threads, progress, cluster,
+                )  # fmt: skip
+            return
+        path = checked_path(output, data, of_molecules)
+        reading = Reading(self._description, data, smiles_column, sheet)
+        with connect(scheduler, job) as cluster:
+            export(stream(job, reading, threads, progress, cluster), path)
 
     def evaluate(
         self,
@@ -130,24 +166,9 @@ class Model:
     def __repr__(self) -> str:
         return f"<hopcut.Model {self._description.network.model} for {listing(self.targets)}>"
 
-    def _pages(
-        self,
-        tabulate: Callable[[Samples], pd.DataFrame],
-        data: Source,
-        smiles_column: str | None,
-        sheet: str | None,
-        threads: int | None,
-        progress: bool,
-    ) -> Iterator[Page]:
-        """The result piece by piece, so that a caller who keeps none needs little memory."""
-        for samples in Reading(self._description, data, smiles_column, sheet).pages(progress):
-            with thread_budget(threads):
-                result = tabulate(samples)
-            yield result, samples
-
     def _rows(
         self,
-        tabulate: Callable[[Samples], pd.DataFrame],
+        embed: bool,
         data: Source,
         smiles_column: str | None,
         sheet: str | None,
@@ -156,26 +177,12 @@ class Model:
         progress: bool,
     ) -> pd.DataFrame:
         path = checked_path(output, data, bool(self._description.smiles_column)) if output else None
-        results = []
-
-        def kept() -> Iterator[Page]:
-            for page in self._pages(tabulate, data, smiles_column, sheet, threads, progress):
-                results.append(page[0])
-                yield page
-
+        reading = Reading(self._description, data, smiles_column, sheet)
+        pages = list(stream(Job(self._ensemble, embed), reading, threads, progress))
         if path:
-            export(kept(), path)
-        else:
-            deque(kept(), maxlen=0)
+            export(pages, path)
+        results = [page.result for page in pages]
         return pd.concat(results, ignore_index=isinstance(data, str | os.PathLike))
-
-    def _predictions(self, samples: Samples) -> pd.DataFrame:
-        forecast = self._ensemble.forecast(samples)
-        return prediction_table(samples, self._description.targets, forecast)
-
-    def _embeddings(self, samples: Samples) -> pd.DataFrame:
-        vectors = network_embeddings(self._ensemble.networks[0], self._ensemble.structure(samples))
-        return embedding_table(samples, vectors.numpy())
 
 
 def load(folder: str | os.PathLike[str], *, device: str = "cpu") -> Model:

@@ -1,0 +1,1 @@
+"""Predicting many molecules: on all cores, on a cluster, and shard by shard."""
