@@ -64,6 +64,14 @@ def substituted_table(rows, seed=0):
     )
 
 
+def marked_cage():
+    """Dodecahedrane with a stereo mark on every atom."""
+    cage = Chem.MolFromSmiles("C12C3C4C5C1C6C7C2C8C3C9C4C%10C5C6C%11C7C8C9C%10%11")
+    for atom in cage.GetAtoms():
+        atom.SetChiralTag(Chem.ChiralType.CHI_TETRAHEDRAL_CW)
+    return Chem.MolToSmiles(cage, Chem.SmilesWriteParams())
+
+
 def shared(name):
     """A file of the public data sets, which the repository does not hold."""
     path = Path(__file__).parents[2] / "shared" / "data" / name

@@ -1,12 +1,13 @@
 import io
 import json
+import os
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
 
-from tests.tables import DATA, TINY_OPTIONS, sample_table
+from tests.tables import DATA, TINY_OPTIONS, sample_table, train
 
 
 def test_train_predict_and_evaluate(cli, sample_file, tmp_path):
@@ -106,3 +107,18 @@ def test_own_sizes_of_the_parts(sizes, cli, sample_file, tmp_path):
     cli("train", sample_file, "-o", tmp_path / "m", *options, "--split-sizes", *sizes.split())
     counts = pd.read_csv(tmp_path / "m" / "predictions.csv").split.value_counts()
     assert counts.to_dict() == {"train": 40, "val": 16, "test": 24}
+
+
+def test_a_mean_says_how_many_targets_it_covers(cli, tmp_path):
+    table = sample_table().assign(late=[0] * 70 + [1] * 10)
+    train(table, ["aromatic", "late"], output=tmp_path / "model")
+    table[:70].to_csv(tmp_path / "early.csv")
+    _, out, _ = cli("evaluate", tmp_path / "model", tmp_path / "early.csv")
+    assert "roc_auc undefined" in out and "over 1 of 2 targets" in out
+
+
+def test_rows_end_alike_on_every_system(cli, folder, sample_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "linesep", "\r\n")
+    assert cli("predict", folder, sample_file, "-o", tmp_path / "out.csv")[0] == 0
+    written = (tmp_path / "out.csv").read_bytes()
+    assert written.count(b"\n") == 81 and b"\r" not in written

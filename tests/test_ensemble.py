@@ -21,7 +21,7 @@ from hopcut._training.labels import Labels
 from hopcut._training.process_fit import fit_process
 from hopcut._training.targets import Target
 from hopcut._workflow import plan
-from tests.tables import DATA, SMALL, TINY, sample_table, substituted_table, train
+from tests.tables import DATA, SMALL, TINY, marked_cage, sample_table, substituted_table, train
 
 VALUE = Target(name="value", task="regression")
 FLAG = Target(name="flag", task="binary", classes=("0", "1"))
@@ -187,7 +187,9 @@ def test_each_target_is_calibrated_on_its_own_labels(rng):
 
 def test_odd_molecules_train_too(caplog):
     table = pd.read_csv(DATA / "odd-molecules.csv", keep_default_na=False)
-    table = pd.concat([table, pd.DataFrame({"smiles": ["C" * 300], "expect": "prediction"})])
-    model = train(table.assign(y=np.arange(19) / 7), settings=SMALL, ensemble=2, split="none")
+    table = pd.concat(
+        [table, pd.DataFrame({"smiles": ["C" * 300, marked_cage()], "expect": "prediction"})]
+    )
+    model = train(table.assign(y=np.arange(20) / 7), settings=SMALL, ensemble=2, split="none")
     assert (np.isfinite(model.predict(table).y_pred) == (table.expect == "prediction")).all()
     assert all(f"row {row}: the SMILES" in caplog.text for row in (3, 5, 6, 16))

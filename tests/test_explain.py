@@ -28,9 +28,10 @@ def test_nitro_groups_come_first_in_a_model_that_counts_them(counter):
     assert len(hits) > 30 and np.mean(hits) >= 0.9
 
 
-def test_the_atoms_account_for_all_that_varies_between_molecules(counter):
-    found = counter.explain(substituted_table(60, seed=1))
-    assert found.remainder.std() < 0.15 * found.total.std()
+def test_the_atoms_account_for_all_that_varies_between_molecules(counter, folder):
+    for model in (counter, hopcut.load(folder)):
+        found = model.explain(substituted_table(30, seed=1), model.targets[0])
+        assert found.remainder.std() < 0.02 * found.total.std()
 
 
 def test_contributions_add_up_to_each_kind_of_prediction(folder):

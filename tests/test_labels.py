@@ -39,6 +39,27 @@ def test_bounds_let_predictions_pass_them(settings):
     assert model.evaluate(bounded) == model.evaluate(bounded.assign(y=table.weight.mask(low)))
 
 
+@BOTH
+def test_a_loose_bound_does_no_harm(settings):
+    table = sample_table().assign(y=lambda t: t.weight.astype(str))
+    loose = table.assign(y=table.y.mask(table.index % 16 == 0, "<1e6"))
+    assert train(loose, settings=settings, **LEARN).evaluate(table)["y"]["r2"] > 0.9
+
+
+def test_bins_can_be_classes():
+    table = sample_table().assign(y=np.resize(["<10", ">10"], 80))
+    with pytest.raises(HopcutError, match="only bounds; say with --task"):
+        train(table)
+    assert "roc_auc" in train(table, task="binary").metrics["val"]["y"]
+
+
+@pytest.mark.parametrize("cell", ["inf", "1e200", "soluble"])
+def test_an_impossible_label_is_named_with_its_line(cell, tmp_path):
+    (tmp_path / "a.csv").write_text(f"smiles,y\nCCO,1.5\nCCN,{cell}\nCCC,2.5\n")
+    with pytest.raises(HopcutError, match=f"line 3, column 'y': '{cell}' is"):
+        train(tmp_path / "a.csv")
+
+
 def test_relations_as_people_type_them():
     def predictions(*cells):
         table = sample_table().assign(y=lambda t: [*cells, *t.weight[len(cells) :]])
@@ -64,7 +85,7 @@ def test_a_row_of_weight_zero_has_no_say_and_a_negative_weight_is_refused():
     spoiled = table.assign(y=table.y.where(table.w > 0, 1e6))
     a, b = (train(t, weight_column="w").predict(table) for t in (table, spoiled))
     assert a.equals(b)
-    with pytest.raises(HopcutError, match="row 2, column 'w': a weight must be 0 or more"):
+    with pytest.raises(HopcutError, match="row 2, column 'w': a labelled row needs a weight"):
         train(table.assign(w=table.w - 1), weight_column="w")
 
 
@@ -80,7 +101,7 @@ def test_balance_finds_more_of_the_rare_class(settings, rng):
 
 
 @BOTH
-def test_an_extra_input_is_learned_and_then_needed(settings, tmp_path):
+def test_an_extra_input_is_learned_and_then_needed(settings, tmp_path, caplog):
     table = pd.concat([sample_table().assign(T=t) for t in (280, 300, 320)], ignore_index=True)
     table["y"] = table.weight + table["T"]
     train(table, extra_inputs="t", settings=settings, output=tmp_path, **LEARN | {"epochs": 10})
@@ -88,6 +109,12 @@ def test_an_extra_input_is_learned_and_then_needed(settings, tmp_path):
     rows = model.predict(pd.DataFrame({"smiles": "c1ccccc1O", "T": [280, 320, None]}))
     assert rows.y_pred[1] - rows.y_pred[0] == pytest.approx(40, abs=10)
     assert np.isnan(rows.y_pred[2]) and rows.error[2] == "the extra input 'T' is missing"
+    assert "far outside" not in caplog.text
+    odd = model.predict(pd.DataFrame({"smiles": "CCO", "T": ["25", "RT", "1e29"]}))
+    assert "row 0: 'T' is far outside the training range, 280 to 320" in caplog.text
+    assert odd.error[1].endswith("is no number: 'RT'") and odd.error[2].endswith("too large")
+    explained = model.explain(table[:2])
+    assert_allclose(explained.total, model.predict(table[:2]).y_pred)
     with pytest.raises(HopcutError, match="lacks the model's extra input 'T'"):
         model.predict(["CCO"])
 
@@ -116,10 +143,11 @@ def test_the_rule_for_salts_and_stereo_is_saved_with_the_model(
         ({"log_targets": "weight", "task": "binary"}, "is a log target"),
         ({"extra_inputs": "weight"}, "used twice"),
         ({"extra_inputs": "family"}, "'alcohol' is not a finite number"),
+        ({"extra_inputs": "pH"}, "'pH' never varies"),
         ({"weight_column": "wieght"}, "did you mean 'weight'"),
         ({"settings": {"salts": "remove"}}, "'keep' or 'strip'"),
     ],
 )
 def test_bad_options_name_their_cause(options, message):
     with pytest.raises(HopcutError, match=message):
-        train(sample_table(), "weight", **options)
+        train(sample_table().assign(pH=7.4), "weight", **options)

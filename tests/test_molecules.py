@@ -6,7 +6,7 @@ from rdkit import Chem
 
 import hopcut
 from hopcut._chem.identity import scaffold
-from tests.tables import DATA
+from tests.tables import DATA, marked_cage
 
 
 @pytest.fixture
@@ -57,11 +57,7 @@ def test_no_part_of_a_smiles_is_taken_for_the_whole(model, smiles, reason):
 
 
 def test_a_cage_and_a_long_chain_get_predictions(model):
-    cage = Chem.MolFromSmiles("C12C3C4C5C1C6C7C2C8C3C9C4C%10C5C6C%11C7C8C9C%10%11")
-    for atom in cage.GetAtoms():
-        atom.SetChiralTag(Chem.ChiralType.CHI_TETRAHEDRAL_CW)
-    marked = Chem.MolToSmiles(cage, Chem.SmilesWriteParams())
-    assert np.isfinite(model.predict([marked, "C" * 300]).weight_pred).all()
+    assert np.isfinite(model.predict([marked_cage(), "C" * 300]).weight_pred).all()
 
 
 @pytest.mark.parametrize(

@@ -57,9 +57,57 @@ def test_dates_that_could_be_read_in_two_ways_ask_for_their_format():
     )
     with pytest.raises(HopcutError, match="disagree on the place of the day"):
         parse_dates(["13/04/2021", "04/13/2021"], str, None)
-    for cell in ("soon", "March", "31.02.2021"):
-        with pytest.raises(HopcutError, match=f"1: '{cell}' is no date"):
+    for cell in ("soon", "March", "31.02.2021", "10.2024", "15122019", "19-12-05"):
+        with pytest.raises(HopcutError, match=f"1: '{cell}' is no clear date"):
             parse_dates(["2021-01-01", cell], str, None)
+
+
+@pytest.mark.parametrize("pattern", ["%m.%Y", "%d%m%Y", "%y-%m-%d"])
+def test_dates_that_would_sort_wrongly_need_their_format(pattern):
+    cells = list(DAYS[::7].strftime(pattern))
+    with pytest.raises(HopcutError, match="--date-format"):
+        parse_dates(cells, str, None)
+    assert (np.diff(parse_dates([*cells, "2030-01-01"], str, pattern)) > 0).all()
+
+
+def test_many_small_classes_still_leave_a_test_part(tmp_path):
+    train(
+        sample_table().assign(y=np.arange(80) % 20),
+        task="multiclass",
+        split="stratified",
+        output=tmp_path,
+    )
+    assert rows_of(tmp_path).split.value_counts().to_dict() == {"train": 64, "val": 8, "test": 8}
+
+
+def test_a_class_that_training_lacks_and_uncalibrated_folds_get_warnings(caplog):
+    table = sample_table()
+    train(
+        table.assign(part=np.where(table.aromatic, "test", "train")),
+        "aromatic",
+        split_column="part",
+    )
+    assert "'aromatic' has no '1' in the training part" in caplog.text
+    train(table, "weight", folds=2, split="random", split_sizes=(85, 15, 0))
+    assert caplog.text.count("no interval") == 1 and "each fold's validation part" in caplog.text
+
+
+def test_another_test_file_is_another_run(tmp_path):
+    table = sample_table()
+    train(table[:60], "weight", test_file=table[60:], output=tmp_path)
+    with pytest.raises(HopcutError, match="data or its targets were different"):
+        train(table[:60], "weight", test_file=table[70:], output=tmp_path, resume=True)
+
+
+def test_the_test_part_can_be_another_sheet(tmp_path):
+    table, book = sample_table(), tmp_path / "both.xlsx"
+    with pd.ExcelWriter(book) as sheets:
+        table[:60].to_excel(sheets, sheet_name="old")
+        table[60:].to_excel(sheets, sheet_name="new")
+    with pytest.raises(HopcutError, match="name one with --test-sheet"):
+        train(book, "weight", sheet="old", test_file=book)
+    model = train(book, "weight", sheet="old", test_file=book, test_sheet="new")
+    assert model.metrics["test"] == model.evaluate(table[60:])
 
 
 def test_a_test_file_is_scored_and_has_no_say(tmp_path, caplog):
@@ -128,7 +176,7 @@ def test_folds_of_graphs_are_stratified(tmp_path):
         ({"split": "date"}, "--date-column"),
         ({"split": "random", "date_column": "id"}, "no effect"),
         ({"date_format": "%Y"}, "no effect"),
-        ({"date_column": "family"}, "'alcohol' is no date"),
+        ({"date_column": "family"}, "'alcohol' is no clear date"),
         ({"split": "stratified"}, "needs a target with classes"),
     ],
 )

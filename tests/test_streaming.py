@@ -1,5 +1,6 @@
 """Predicting a few rows at a time."""
 
+import re
 import tracemalloc
 
 import pandas as pd
@@ -10,7 +11,7 @@ import hopcut
 from hopcut._data.sources import open_data
 from hopcut._io import text
 from hopcut._model import reading
-from tests.tables import sample_table
+from tests.tables import DATA, sample_table
 
 ENDINGS = ["csv", "csv.gz", "smi", "sdf", "parquet", "xlsx"]
 
@@ -27,10 +28,19 @@ def test_the_size_of_a_page_has_no_say(ending, cli, folder, tmp_path, monkeypatc
         status, _, messages = cli("predict", folder, source, "-o", tmp_path / f"out.{ending}")
         assert status == 0 and messages.count("column 'weight_pred' already") == 1
         written = open_data(tmp_path / f"out.{ending}", None).frame
-        results.append((model.predict(source), written.loc[:, :"error"], messages))
+        results.append(
+            (model.predict(source), written.loc[:, :"error"], re.findall("warning: .*", messages))
+        )
     assert_frame_equal(results[0][0], results[1][0], rtol=1e-5)
     assert_frame_equal(results[0][1], results[1][1])
-    assert sorted(results[0][2].splitlines()) == sorted(results[1][2].splitlines())
+    assert sorted(results[0][2]) == sorted(results[1][2])
+
+
+def test_the_whole_column_decides_an_extra_input_s_decimal_mark(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "PAGE_ROWS", 2)
+    (tmp_path / "a.csv").write_text('smiles,T\nCCO,"290,125"\nCCO,20\nCCO,"7,4"\nCCO,"290,1250"\n')
+    predicted = hopcut.load(DATA / "format-2").predict(tmp_path / "a.csv").weight_pred
+    assert predicted[0] == pytest.approx(predicted[3])
 
 
 def test_a_frame_keeps_its_index(folder, monkeypatch):

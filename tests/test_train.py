@@ -11,6 +11,7 @@ import hopcut
 from hopcut import HopcutError
 from hopcut._chem.identity import scaffold
 from hopcut._settings.architectures import ARCHITECTURES
+from hopcut._training.problem import Part
 from tests.tables import TINY, sample_table, train
 
 
@@ -98,6 +99,16 @@ def test_awkward_sizes_train(smiles):
     table = pd.DataFrame({"smiles": smiles, "y": np.arange(len(smiles)) + 0.5})
     model = train(table, split="none", batch_size=64)
     assert np.isfinite(model.predict([*smiles, "c1ccccc1"]).y_pred).all()
+
+
+def test_the_sixty_fifth_row_is_trained_on_and_embedded(monkeypatch):
+    seen, labels_of = [], Part.labels_of
+    monkeypatch.setattr(
+        Part, "labels_of", lambda s, graphs: seen.extend(graphs) or labels_of(s, graphs)
+    )
+    table = sample_table()[:65]
+    model = train(table, "weight", split="none", batch_size=64, epochs=1)
+    assert set(seen) == set(range(65)) and model.embed(table).embedding_0.count() == 65
 
 
 @pytest.mark.parametrize(

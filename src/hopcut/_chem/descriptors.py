@@ -54,6 +54,12 @@ def atom_shares(terms: Floats, atoms: Ints | int) -> tuple[Floats, Floats]:
     return np.hstack([terms[:, :BULK], means[:, : BULK - 1]]), np.hstack([terms, means])
 
 
+def without_atoms(bulk: Floats, detail: Floats) -> tuple[Floats, Floats]:
+    """What is left of one molecule's descriptors as it shrinks to nothing: the means."""
+    sums = len(detail) - (_AVERAGED - 1)
+    return bulk * (np.arange(len(bulk)) >= BULK), detail * (np.arange(len(detail)) >= sums)
+
+
 def descriptors(types: Ints, properties: Floats, starts: Ints) -> tuple[Floats, Floats]:
     """``[molecules, columns]`` each. Molecule m has the atoms ``starts[m]:starts[m + 1]``."""
     sums = [atom_terms(types[:0], properties[:0])]

@@ -14,6 +14,8 @@ def standard_molecule(smiles: str, settings: MoleculeSettings) -> Chem.Mol:
     molecule = parse_smiles(smiles)
     if not settings.stereo:
         Chem.RemoveStereochemistry(molecule)
+        with rdBase.BlockLogs():
+            molecule = Chem.RemoveHs(molecule)  # One may have been kept to fix a double bond.
     if settings.salts == "keep":
         return molecule
     with rdBase.BlockLogs():

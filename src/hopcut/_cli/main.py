@@ -39,10 +39,9 @@ def _hopcut(
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from tqdm import tqdm  # It keeps a message clear of a progress bar.
-
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        tqdm.write(prefix + record.getMessage(), sys.stderr)
+        erase_bar = "\r\033[K" * sys.stderr.isatty()
+        print(erase_bar + prefix + record.getMessage(), file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -82,6 +82,7 @@ def train(
     test_file: Annotated[
         Path | None, Option(metavar="DATA", help="Test on this file, and on no part of the other.")
     ] = None,
+    test_sheet: Annotated[str | None, Option(metavar="NAME", help="Of the test file.")] = None,
     folds: Annotated[int | None, Option(metavar="N", help="Cross-validate first.")] = None,
     epochs: Annotated[int | None, Option(metavar="N", help="Passes over the data.")] = None,
     batch_size: Annotated[int | None, Option(metavar="N", help="Most graphs per step.")] = None,
@@ -130,6 +131,7 @@ def train(
             date_column=date_column,
             date_format=date_format,
             test_file=test_file,
+            test_sheet=test_sheet,
             folds=folds,
             output=output,
             resume=resume,

@@ -13,6 +13,8 @@ from hopcut._io.numbers import is_missing, parse_numbers, split_bound
 from hopcut._training.labels import Labels
 from hopcut._training.targets import Target
 
+LARGEST = 1e100
+"""Errors are squared."""
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z]+(/0)?[!?]")
 
 
@@ -37,7 +39,9 @@ def with_row_weights(labels: Labels, samples: Samples, column: str | None) -> La
         return labels
     weights = read_numbers(samples, column)
     if len(bad := np.flatnonzero(~(weights >= 0) & labels.known.any(1))):
-        raise HopcutError(f"{samples.in_column(column)(bad[0])}: a weight must be 0 or more")
+        raise HopcutError(
+            f"{samples.in_column(column)(bad[0])}: a labelled row needs a weight of 0 or more"
+        )
     if not len(kept := np.flatnonzero(weights > 0)):
         raise HopcutError(f"no weight in the column {column!r} is above 0")
     # A ratio past what float32 holds would be a weight of 0 beside a label.
@@ -66,6 +70,8 @@ def _read_quantities(samples: Samples, target: Target) -> tuple[Floats, list[int
             f"{where(bad[0])}: {cells[bad[0]]!r} has no logarithm; for a value below what can be "
             "detected, write a bound such as <0.1"
         )
+    if not target.log and len(huge := np.flatnonzero(abs(values) > LARGEST)):
+        raise HopcutError(f"{where(huge[0])}: {cells[huge[0]]!r} is too large a number")
     return np.log10(values) if target.log else values, [side for side, _ in bounds]
 
 

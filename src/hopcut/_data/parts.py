@@ -77,7 +77,9 @@ def _parts(split: Split, samples: Samples, strata: Floats, seed: int) -> Ints:
         return _read_parts(samples, str(split.column))
     if split.method == "date":
         times = _read_times(samples, split, strata)
-        return splits.split_by_time(_groups(split, samples), times, sizes)
+        parts = splits.split_by_time(_groups(split, samples), times, sizes)
+        _announce_dates(samples.cells(str(split.column)), times, parts)
+        return parts
     if samples.smiles_column and split.method == "stratified":
         return splits.split_groups_by_stratum(samples.keys[identity], strata, seed, sizes)
     if samples.smiles_column:
@@ -98,6 +100,13 @@ def _read_parts(samples: Samples, column: str) -> Ints:
                 f"{listing(PARTS, 'or')}, not {cell!r}"
             )
     return np.array([_SPELLINGS[cell.casefold()] for cell in cells])
+
+
+def _announce_dates(cells: Sequence[str], times: Floats, parts: Ints) -> None:
+    for part, name in enumerate(PARTS):
+        if len(rows := np.flatnonzero((parts == part) & ~np.isnan(times))):
+            first, last = rows[times[rows].argmin()], rows[times[rows].argmax()]
+            log.info("the %s part runs from %s to %s", name, cells[first], cells[last])
 
 
 def _read_times(samples: Samples, split: Split, strata: Floats) -> Floats:

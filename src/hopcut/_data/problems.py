@@ -19,7 +19,7 @@ CONFLICT = 0.25
 
 
 @dataclass(frozen=True)
-class Problem:
+class Flaw:
     place: str
     smiles: str
     detail: str
@@ -27,9 +27,9 @@ class Problem:
 
 @dataclass(frozen=True)
 class Problems:
-    unreadable: list[Problem]
-    conflicts: list[Problem]
-    overlap: list[Problem]
+    unreadable: list[Flaw]
+    conflicts: list[Flaw]
+    overlap: list[Flaw]
 
 
 def find_problems(study: Study, test: Samples | None) -> Problems:
@@ -45,17 +45,17 @@ def find_problems(study: Study, test: Samples | None) -> Problems:
     return Problems(unreadable, conflicts, list(_overlap(study, test)))
 
 
-def _unreadable(samples: Samples | None) -> Iterator[Problem]:
+def _unreadable(samples: Samples | None) -> Iterator[Flaw]:
     if samples is None:
         return
     table, column = samples.table, samples.smiles_column
     cells = table.cells(column) if column else [""] * len(table)
     for row, error in enumerate(samples.errors):
         if error:
-            yield Problem(table.where(row), cells[row], error)
+            yield Flaw(table.where(row), cells[row], error)
 
 
-def _conflicts(study: Study) -> Iterator[Problem]:
+def _conflicts(study: Study) -> Iterator[Flaw]:
     samples, repeats = study.samples, defaultdict(list)
     assert samples.profiles is not None
     for sample, key in enumerate(samples.keys[identity]):
@@ -71,10 +71,10 @@ def _conflicts(study: Study) -> Iterator[Problem]:
             if known and np.ptp(values[known]) > tolerance:
                 labels = "; ".join(cells[sample] for sample in known)
                 places = "; ".join(map(samples.where, known))
-                yield Problem(places, smiles, f"{target.name}: {labels}")
+                yield Flaw(places, smiles, f"{target.name}: {labels}")
 
 
-def _overlap(study: Study, test: Samples | None) -> Iterator[Problem]:
+def _overlap(study: Study, test: Samples | None) -> Iterator[Flaw]:
     keys = study.samples.keys[identity]
     trained = {keys[sample]: sample for sample in study.labelled(TRAIN)}
     held = [(VAL, study.samples, study.labelled(VAL)), (TEST, study.samples, study.labelled(TEST))]
@@ -89,4 +89,4 @@ def _overlap(study: Study, test: Samples | None) -> Iterator[Problem]:
             )  # fmt: skip
         for row, key in found.items():
             twin = study.samples.where(trained[key])
-            yield Problem(samples.where(row), key, f"{PARTS[part]}, but trained on as {twin}")
+            yield Flaw(samples.where(row), key, f"{PARTS[part]}, but trained on as {twin}")

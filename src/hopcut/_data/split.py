@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral, Real
 from typing import Self
 
 import numpy as np
@@ -48,7 +49,7 @@ class Split:
         if date_format is not None and method != "date":
             raise HopcutError("--date-format would have no effect without --date-column")
         if folds is not None:
-            if not 2 <= folds <= MAX_FOLDS:
+            if not isinstance(folds, Integral) or not 2 <= folds <= MAX_FOLDS:
                 raise HopcutError(f"--folds must be from 2 to {MAX_FOLDS}, not {folds}")
             if test_file or method in {"column", "none", "date"}:
                 other = "--test-file" if test_file else given
@@ -86,6 +87,8 @@ def _method(of_molecules: bool, method: str | None, column: str | None, dates: s
 
 def _shares(given: Sequence[float]) -> Sizes:
     sizes = np.ravel(given).tolist()
+    if not all(isinstance(size, Real) for size in sizes):
+        raise HopcutError(f"--split-sizes takes three numbers, not {given!r}")
     total = next((whole for whole in (1, 100) if math.isclose(sum(sizes), whole)), None)
     if len(sizes) != 3 or total is None or min(sizes) < 0 or not sizes[TRAIN]:
         raise HopcutError(

@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 
 from hopcut._data.extra_inputs import with_extra_inputs
-from hopcut._data.labels import read_labels, with_row_weights
+from hopcut._data.labels import read_labels, read_numbers, with_row_weights
 from hopcut._data.parts import assign_parts
 from hopcut._data.roles import Roles
 from hopcut._data.samples import Samples
 from hopcut._data.sources import find_smiles_column
 from hopcut._data.split import Split
 from hopcut._data.tasks import choose_targets, is_node_level
-from hopcut._errors import HopcutError
+from hopcut._errors import HopcutError, listing
 from hopcut._graphs.arrays import Ints
 from hopcut._io.graph_set import GraphSet
 from hopcut._io.table import Table
@@ -61,6 +61,10 @@ class Study:
         else:
             samples = Samples.of_graphs(opened, is_node_level(opened, roles.all_targets))
         extra_inputs = [samples.table.find(name) for name in roles.extra_inputs]
+        for name in extra_inputs:
+            numbers = read_numbers(samples, name)
+            if len(np.unique(numbers[~np.isnan(numbers)])) < 2:
+                raise HopcutError(f"the extra input {name!r} never varies, so it can teach nothing")
         samples = with_extra_inputs(samples, extra_inputs)
         targets = choose_targets(samples, roles, others)
         labels = with_row_weights(read_labels(samples, targets), samples, roles.weight)
@@ -70,6 +74,8 @@ class Study:
 
     def announce(self) -> None:
         train, val, test = (len(self.labelled(part)) for part in (TRAIN, VAL, TEST))
+        if logged := [target.name for target in self.targets if target.log]:
+            log.info("the errors of %s will be in log10 units", listing(logged))
         if self.folds:
             log.info("%d folds are scored first, and then the model is trained", len(self.folds))
         log.info(
@@ -85,11 +91,15 @@ class Study:
 
     def scaled_targets(self) -> tuple[Target, ...]:
         """With the training part's mean and spread."""
-        columns = list(zip(self.targets, self.labels.values[self.labelled(TRAIN)].T, strict=True))
-        for target, values in columns:
-            if np.isnan(values).all():
+        train, scaled = self.labels[self.labelled(TRAIN)], []
+        for at, target in enumerate(self.targets):
+            if not train.known[:, at].any():
                 raise HopcutError(f"{target.name!r} has no label in the training part")
-        return tuple(target.scaled_to(values) for target, values in columns)
+            seen = set(train.values[:, at])
+            if absent := [name for number, name in enumerate(target.classes) if number not in seen]:
+                log.warning("%r has no %s in the training part", target.name, listing(absent, "or"))
+            scaled.append(target.scaled_to(train[:, at].tempered))
+        return tuple(scaled)
 
     def weighted(self, balance: bool) -> Labels:
         """The labels, with weights whose mean over each target's training labels is 1."""
@@ -108,11 +118,15 @@ class Study:
         return split.method == "column" and self.samples.table.find(str(split.column)) == "split"
 
     def digest(self) -> str:
-        graphs, labels, digest = self.samples.graphs, self.labels, hashlib.sha256()
-        for array in (
-            graphs.node_starts, graphs.edge_starts, graphs.neighbours, graphs.nodes.types,
-            graphs.edges.types, graphs.nodes.values, graphs.edges.values, labels.values,
-            labels.sides, labels.weights, self.parts, *(fold.parts for fold in self.folds),
-        ):  # fmt: skip
-            digest.update(array.tobytes())
-        return digest.hexdigest()
+        return digest(self.samples, self.labels, self.parts, *(fold.parts for fold in self.folds))
+
+
+def digest(samples: Samples, labels: Labels, *more: Ints) -> str:
+    graphs, found = samples.graphs, hashlib.sha256()
+    for array in (
+        graphs.node_starts, graphs.edge_starts, graphs.neighbours, graphs.nodes.types,
+        graphs.edges.types, graphs.nodes.values, graphs.edges.values, labels.values, labels.sides,
+        labels.weights, *more,
+    ):  # fmt: skip
+        found.update(array.tobytes())
+    return found.hexdigest()

@@ -135,7 +135,7 @@ def _target(samples: Samples, name: str, task: str) -> Target:
     task = task or _infer_task(name, cells, classes)
     if task == "regression":
         return Target(name=name, task="regression")
-    if _is_numeric(cells):
+    if _is_numeric(cells) and not any(split_bound(cell)[0] for cell in cells):
         value_of = dict(
             zip(map(class_name, samples.cells(name)), read_numbers(samples, name), strict=True)
         )
@@ -175,6 +175,10 @@ def _infer_task(name: str, cells: list[str], classes: list[str]) -> str:
                 "write plain numbers, or give --task multiclass if these are classes"
             )
         return "multiclass" if len(classes) > 2 else "binary"
+    if all(split_bound(cell)[0] for cell in cells):
+        raise HopcutError(
+            f"the column {name!r} holds only bounds; say with --task whether they are classes"
+        )
     if not all(label.lstrip("-").isdecimal() for label in classes):
         return "regression"
     if len(classes) == 2 and (len(cells) > 2 or set(classes) == {"0", "1"}):

@@ -44,7 +44,10 @@ def split_bound(cell: str) -> tuple[int, str]:
 
 
 def parse_numbers(
-    cells: Sequence[str], where: Callable[[int], str], prefers_decimal_comma: bool = False
+    cells: Sequence[str],
+    where: Callable[[int], str],
+    prefers_decimal_comma: bool = False,
+    mark: str | None = None,
 ) -> Floats:
     """A column's values, NaN where missing. The whole column uses one decimal mark."""
     filled = {row: cell for row, cell in enumerate(cells) if not is_missing(cell)}
@@ -54,7 +57,7 @@ def parse_numbers(
                 "a bound, not a measured value" if split_bound(cell)[0] else "not a finite number"
             )
             raise HopcutError(f"{where(row)}: {cell!r} is {kind}; correct it or empty the cell")
-    mark = _decimal_mark(filled, where, prefers_decimal_comma)
+    mark = mark or decimal_mark(filled, where, prefers_decimal_comma)
     spelling = str.maketrans(dict.fromkeys(".,' \u00a0\u202f") | {mark: ".", "−": "-"})
     values = np.full(len(cells), np.nan)
     for row, cell in filled.items():
@@ -64,7 +67,7 @@ def parse_numbers(
     return values
 
 
-def _decimal_mark(filled: dict[int, str], where: Callable[[int], str], prefers_comma: bool) -> str:
+def decimal_mark(filled: dict[int, str], where: Callable[[int], str], prefers_comma: bool) -> str:
     commas = [row for row, cell in filled.items() if "," in cell]
     if not commas and all(cell.count(".") < 2 for cell in filled.values()):
         points = [row for row, cell in filled.items() if "." in cell]

@@ -33,6 +33,8 @@ class Table:
     """The column of SMILES that was made from the molfiles"""
     structure_errors: Mapping[int, str] = field(default_factory=dict)
     """By row, why that column is empty"""
+    decimal_marks: Mapping[str, str] = field(default_factory=dict)
+    """Of a page, what the whole table has shown of some columns"""
     is_sequel: bool = False
     """Whether other rows of the same table came before these"""
 

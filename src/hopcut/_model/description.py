@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from hopcut._errors import listing
 from hopcut._graphs.graphs import Graphs
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.build import build_network
@@ -27,6 +28,8 @@ class Description(BaseModel):
     calibrations: tuple[Calibration, ...] = ()
     """One for each target, once the model is trained"""
     extra_inputs: tuple[str, ...] = ()
+    extra_ranges: tuple[tuple[float, float], ...] = ()
+    """Their lowest and highest values in training"""
     nodes: Vocabulary
     edges: Vocabulary
     node_level: bool
@@ -38,7 +41,7 @@ class Description(BaseModel):
     init: str | None = None
     """The SHA-256 of the weights that training started from"""
     data_digest: str
-    """Of the graphs, labels and parts, so that ``--resume`` notices other data"""
+    """Of the graphs, labels, parts and test file, so that ``--resume`` notices other data"""
 
     def new_network(self) -> Network:
         outputs = output_starts(self.targets)[-1]
@@ -59,6 +62,7 @@ class Description(BaseModel):
         settings = self.network, self.training, self.molecules
         return {name: value for group in settings for name, value in group} | {
             "split": self.split,
+            "extra_inputs": listing(self.extra_inputs) or "not given",
             "folds": self.folds or "not given",
             "init": f"the model with the weights {self.init[:12]}" if self.init else "not given",
         }

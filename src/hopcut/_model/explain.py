@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from rdkit import Chem
 
-from hopcut._chem.descriptors import atom_shares, atom_terms
+from hopcut._chem.descriptors import atom_shares, atom_terms, without_atoms
 from hopcut._chem.fingerprints import share_among_atoms
 from hopcut._chem.properties import atom_properties
 from hopcut._chem.standard import standard_molecule
@@ -100,8 +100,13 @@ def _by_process(
     process: Process, samples: Samples, sample: int, molecule: Chem.Mol, output: int
 ) -> Floats:
     assert samples.profiles is not None
-    per_bit, per_bulk, per_detail = process.credits(samples.profiles[sample : sample + 1], output)
     types = samples.graphs.nodes.types[slice(*samples.graphs.node_starts[sample : sample + 2])]
     bulk, detail = atom_shares(atom_terms(types, atom_properties(molecule)), len(types))
-    parts: Floats = share_among_atoms(molecule, per_bit) + bulk @ per_bulk + detail @ per_detail
+    known = process.likeness.known
+    start = without_atoms(known.bulk.mean(0), known.detail.mean(0))
+    one = samples.profiles[sample : sample + 1]
+    per_bit, per_bulk, per_detail = process.credits(one, output, start)
+    parts: Floats = share_among_atoms(molecule, per_bit)
+    parts += (bulk - start[0] / len(types)) @ per_bulk
+    parts += (detail - start[1] / len(types)) @ per_detail
     return parts

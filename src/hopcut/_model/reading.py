@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hopcut._data.extra_inputs import with_extra_inputs
+from hopcut._data.extra_inputs import decimal_marks, with_extra_inputs
 from hopcut._data.samples import Key, Samples
 from hopcut._data.sources import Source, find_smiles_column, open_pages
 from hopcut._errors import HopcutError
 from hopcut._io.graph_set import GraphSet
 from hopcut._io.pages import Pages
 from hopcut._io.table import Table
+from hopcut._model.conform import conform
 from hopcut._model.description import Description
-from hopcut._model.fitting import fit_to_model
 
 PAGE_ROWS = 1000
 
@@ -47,11 +47,17 @@ class Reading:
     def tables(self) -> Iterator[tuple[Table, str]]:
         """At least one page of molecules, with their column. It can be sent to another process."""
         assert isinstance(self._opened, Pages)
-        column = self._smiles_column
+        column, inputs = self._smiles_column, self._description.extra_inputs
+        marks = decimal_marks(self._opened.of_size(PAGE_ROWS), inputs) if inputs else {}
         for number, page in enumerate(self._opened.of_size(PAGE_ROWS)):
             column = find_smiles_column(page, column, self._description.smiles_column)
             places = [page.where(row) for row in range(len(page))]
-            yield replace(page, name_row=places.__getitem__, is_sequel=bool(number)), column
+            yield (
+                replace(
+                    page, name_row=places.__getitem__, decimal_marks=marks, is_sequel=bool(number)
+                ),
+                column,
+            )
 
 
 def read_molecules(
@@ -65,4 +71,4 @@ def read_molecules(
 
 
 def _fitted(samples: Samples, model: Description) -> Samples:
-    return fit_to_model(with_extra_inputs(samples, model.extra_inputs), model)
+    return conform(with_extra_inputs(samples, model.extra_inputs), model)

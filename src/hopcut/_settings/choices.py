@@ -52,7 +52,7 @@ def check_needed(chosen: Mapping[str, Any], node_level: bool, tasks: Collection[
     """Refuse the settings that only the targets show to have no effect."""
     if node_level and "pooling" in chosen:
         raise HopcutError("the setting 'pooling' would have no effect: the targets are the nodes'")
-    if set(tasks) == {"regression"} and "balance" in chosen:
+    if set(tasks) == {"regression"} and str(chosen.get("balance", False)).lower() != "false":
         raise HopcutError("balance would have no effect: no target has classes")
     if tasks and "regression" not in tasks and "regression_loss" in chosen:
         raise HopcutError("the setting 'regression_loss' would have no effect on classes")

@@ -38,6 +38,16 @@ class Labels:
         """The values, with NaN in the place of bounds."""
         return np.where(self.sides == 0, self.values, np.nan)
 
+    @property
+    def tempered(self) -> Floats:
+        """One target's values, with loose bounds such as <1000 drawn in to the measured range."""
+        measured = self.values[self.known & (self.sides == 0)]
+        if len(np.unique(measured)) < 2:
+            return self.values
+        low, high = measured.min(), measured.max()
+        loose = np.where(self.sides < 0, self.values > high, self.values < low)
+        return np.where(loose, self.values.clip(low, high), self.values)
+
     def only(self, rows: Ints) -> Self:
         """With the labels of all other rows missing."""
         values = np.full_like(self.values, np.nan)

@@ -28,7 +28,7 @@ def ridge_outputs(
 
     From random ones, the first steps would undo what the network has learned (Kumar et al. 2022).
     """
-    x, y = features[torch.from_numpy(labels.known)], labels.values[labels.known, None]
+    x, y = features[torch.from_numpy(labels.known)], labels.tempered[labels.known, None]
     if target.task != "regression":
         classes = np.arange(len(target.classes))[-target.outputs :]
         y = np.where(y == classes, CLASS_LOGIT, -CLASS_LOGIT)

@@ -92,10 +92,12 @@ class Process:
             out[block] += self._weigh(self.likeness(profiles[block]), self.amplitudes)
         return out.numpy()
 
-    def credits(self, one: Profiles, output: int) -> tuple[Floats, Floats, Floats]:
+    def credits(
+        self, one: Profiles, output: int, start: tuple[Floats, Floats]
+    ) -> tuple[Floats, Floats, Floats]:
         """What an output owes to each bit of one molecule's counts, and to a unit of each of its
-        bulk and detail descriptors. The latter are mean gradients on the way from the known
-        molecules' mean (Sundararajan et al. 2017).
+        bulk and detail descriptors. The latter are mean gradients on the way from ``start``
+        (Sundararajan et al. 2017).
         """
         known = self.likeness.known
         own, theirs = (np.unpackbits(p.counts, axis=1, bitorder="little") for p in (one, known))
@@ -108,11 +110,11 @@ class Process:
 
         steps = (np.arange(PATH_STEPS)[:, None] + 0.5) / PATH_STEPS
         bulk, detail = (
-            torch.tensor(start + steps * (end - start), requires_grad=True)
-            for start, end in [(known.bulk.mean(0), one.bulk), (known.detail.mean(0), one.detail)]
+            torch.tensor(first + steps * (last - first), requires_grad=True)
+            for first, last in zip(start, (one.bulk, one.detail), strict=True)
         )
         with torch.enable_grad():
-            kernels = self.likeness.smooth(bulk, detail, one.conditions)
+            kernels = self.likeness.smooth(bulk, detail, one.conditions.repeat(PATH_STEPS, 0))
             along = self._weigh(kernels, self.amplitudes[1:])[:, output].mean()
         slopes = torch.autograd.grad(along, [bulk, detail])
         return per_bit, slopes[0].sum(0).numpy(), slopes[1].sum(0).numpy()

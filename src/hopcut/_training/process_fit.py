@@ -19,6 +19,8 @@ MAX_ROWS = 8_000
 EVIDENCE_ROWS, EVIDENCE_ROUNDS = 700, 15
 LEAST_AMPLITUDE = 1e-3
 BOUND_ROUNDS = 8
+FEWEST_MEASURED = 20
+"""With fewer, bounds must stand in for measurements in the evidence."""
 
 Fit = tuple[Tensor, Tensor, Tensor]
 """One target's columns of a process's coefficients, amplitudes and offsets"""
@@ -34,7 +36,7 @@ def fit_process(known: Profiles, targets: Sequence[Target], labels: Labels) -> P
 def _fit_target(likeness: Likeness, target: Target, labels: Labels) -> Fit:
     rows = np.flatnonzero(labels.known)
     labels = labels[rows]
-    values = labels.values[:, None]
+    values = labels.tempered[:, None]
     if target.task == "multiclass":
         values = (values == np.arange(target.outputs)).astype(float)
     centres = np.average(values, 0, labels.weights)
@@ -42,7 +44,9 @@ def _fit_target(likeness: Likeness, target: Target, labels: Labels) -> Fit:
     y = torch.from_numpy((values - centres) / spread)
     noisiness = torch.from_numpy(1 / labels.weights.astype(float))
 
-    few = np.random.default_rng(0).permutation(len(rows))[:EVIDENCE_ROWS]
+    few = np.random.default_rng(0).permutation(len(rows))
+    measured = few[labels.sides[few] == 0]
+    few = (measured if len(measured) >= FEWEST_MEASURED else few)[:EVIDENCE_ROWS]
     kernels = [kernel[:, rows[few]] for kernel in likeness(likeness.known[rows[few]])]
     amplitudes = _by_evidence(torch.stack([*kernels, noisiness[few].diag()]), y[few])
     covariance = _covariance(likeness, rows, amplitudes[:-1])

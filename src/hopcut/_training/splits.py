@@ -22,9 +22,12 @@ def split_groups(
     In seeded random order a group goes to test if it fits there, else to validation if it fits
     there, else to training.
     """
-    group_of_row = _numbered(keys)
-    rows = np.bincount(group_of_row, weights=labelled)
     room = {part: round(sizes[part] * labelled.sum()) for part in (TEST, VAL)}
+    return _fill(_numbered(keys), labelled, seed, room)
+
+
+def _fill(group_of_row: Ints, labelled: NDArray[np.bool_], seed: int, room: dict[int, int]) -> Ints:
+    rows = np.bincount(group_of_row, weights=labelled)
     parts = np.full(len(rows), TRAIN)
     for group in np.random.default_rng(seed).permutation(len(rows)):
         for part, free in room.items():
@@ -54,9 +57,12 @@ def split_groups_by_stratum(
     groups = _numbered(keys)
     of_group = _lowest(groups, strata)[groups]
     parts = np.full(len(strata), TRAIN)
-    for stratum in np.unique(of_group[~np.isnan(of_group)]):
-        rows = np.flatnonzero(of_group == stratum)
-        parts[rows] = split_groups(groups[rows].tolist(), ~np.isnan(strata[rows]), seed, sizes)
+    labelled = ~np.isnan(strata)
+    for stratum in np.unique(of_group[labelled]):
+        # What rounding took from the strata so far is made up for in this one.
+        so_far, rows = labelled & (of_group <= stratum), of_group == stratum
+        room = {p: round(sizes[p] * so_far.sum()) - sum(parts[so_far] == p) for p in (TEST, VAL)}
+        parts[rows] = _fill(groups[rows], labelled[rows], seed, room)
     return parts
 
 

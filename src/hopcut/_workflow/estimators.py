@@ -48,6 +48,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         sizes = [("hops", self.hops), ("layers", self.layers), ("width", self.width)]
         table = pd.DataFrame(labels, columns=names).assign(smiles=smiles)
         if weights is not None:
+            if np.shape(weights) != (len(table),):
+                raise HopcutError(f"sample_weight must have {len(table)} numbers, as y has rows")
             table["sample_weight"] = np.asarray(weights)
         self.model_ = train(
             table,

@@ -129,6 +129,8 @@ class Model:
         samples = Reading(self._description, data, smiles_column, sheet).whole(progress)
         targets = self._description.targets
         labels = labels_to_score(samples, targets)
+        if logged := [target.name for target in targets if target.log]:
+            log.info("the errors of %s are in log10 units", listing(logged))
         with thread_budget(threads):
             scores = score(targets, self._ensemble.forecast(samples).values, labels.measured)
         return {name: metrics for name, metrics in scores.items() if samples.table.matches(name)}

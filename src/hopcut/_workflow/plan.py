@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from hopcut._chem.features import RDKIT_VERSION
+from hopcut._data.extra_inputs import extra_values
 from hopcut._data.sizes import affordable
 from hopcut._data.study import Study
 from hopcut._errors import HopcutError
@@ -60,10 +61,12 @@ class Plan:
         samples, targets = study.samples, study.scaled_targets()
         trained = np.unique(samples.graph_of_sample[study.labelled(TRAIN)])
         seen = samples.graphs.take(samples.graphs.select(trained))
+        extra = extra_values(seen, len(study.extra_inputs))
         description = Description(
             **settings._asdict(),
             targets=targets,
             extra_inputs=tuple(study.extra_inputs),
+            extra_ranges=tuple((float(x.min()), float(x.max())) for x in extra.T),
             nodes=Vocabulary.of(seen.nodes),
             edges=Vocabulary.of(seen.edges),
             node_level=samples.node_level,

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from hopcut._data.problems import find_problems
-from hopcut._data.samples import Samples
 from hopcut._data.study import Study
 from hopcut._errors import listing
 from hopcut._io.output import as_text
@@ -23,20 +22,14 @@ from hopcut._report.findings import Findings, Rows, Trial
 from hopcut._training.calibration import FEWEST_ROWS
 from hopcut._training.checkpoint import Progress
 from hopcut._training.forecast import Forecast
-from hopcut._training.labels import Labels
 from hopcut._training.loop import best_epoch
 from hopcut._training.metrics import Scores, score, summarise
 from hopcut._training.splits import PARTS, TEST, TRAIN, VAL
 from hopcut._workflow.fit import Fitted
+from hopcut._workflow.held_out import TestFile
 from hopcut._workflow.run_folder import history_table
 
 log = logging.getLogger("hopcut")
-
-
-@dataclass(frozen=True)
-class TestFile:
-    samples: Samples
-    labels: Labels
 
 
 class Results:
@@ -53,7 +46,9 @@ class Results:
     def contents(self, networks: Sequence[Progress]) -> Contents:
         study, kept = self._fits[-1]
         description, records = kept.ensemble.description, {}
-        _warn_of_uncalibrated(description)
+        _warn_of_uncalibrated([description], "the validation part")
+        folds = [fitted.ensemble.description for _, fitted in self._fits[:-1]]
+        _warn_of_uncalibrated(folds, "each fold's validation part")
         judged = self._fits[:-1] or self._fits
         val = [_trial(each, fitted, VAL) for each, fitted in judged]
         test = [_trial(each, fitted, TEST) for each, fitted in judged]
@@ -122,13 +117,17 @@ def _metrics(description: Description, val: list[Trial], test: list[Trial]) -> d
     }
     metrics: dict[str, Any] = {part: summarise(each, fmean) for part, each in scores.items()}
     if description.folds:
+        for target in targets:
+            defined = sum(None not in fold[target.name].values() for fold in scores["test"])
+            if defined < description.folds:
+                log.warning("only %d folds give all of the scores of %r", defined, target.name)
         metrics["spread"] = {part: summarise(each, stdev) for part, each in scores.items()}
         metrics["folds"] = [{"val": a, "test": b} for a, b in zip(*scores.values(), strict=True)]
     return metrics
 
 
-def _warn_of_uncalibrated(description: Description) -> None:
-    pairs = list(zip(description.targets, description.calibrations, strict=True))
+def _warn_of_uncalibrated(models: Sequence[Description], part: str) -> None:
+    pairs = [pair for m in models for pair in zip(m.targets, m.calibrations, strict=True)]
     for is_quantity, lack, consequence in (
         (True, "measured values", "there is no interval"),
         (False, "labels of two classes", "the probabilities are not calibrated"),
@@ -137,8 +136,8 @@ def _warn_of_uncalibrated(description: Description) -> None:
             t.name for t, c in pairs if (t.task == "regression") == is_quantity and not c.rows
         ]:
             log.warning(
-                "for %s %s: that takes %d %s in the validation part",
-                listing(names), consequence, FEWEST_ROWS, lack,
+                "for %s %s: that takes %d %s in %s",
+                listing([*dict.fromkeys(names)]), consequence, FEWEST_ROWS, lack, part,
             )  # fmt: skip
 
 

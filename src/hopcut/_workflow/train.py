@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hopcut._chem.identity import identity
 from hopcut._data.roles import Roles, several
 from hopcut._data.sources import Source, open_data
 from hopcut._data.split import Split
@@ -14,16 +13,15 @@ from hopcut._data.study import Study
 from hopcut._errors import HopcutError
 from hopcut._io.table import Table
 from hopcut._model.folder import Contents
-from hopcut._model.reading import Reading
-from hopcut._model.scoring import labels_to_score
 from hopcut._settings.choices import merge_choices
 from hopcut._training import team
 from hopcut._training.hardware import find_device, thread_budget
 from hopcut._workflow.fine_tuning import Start
 from hopcut._workflow.fit import fit
+from hopcut._workflow.held_out import TestFile
 from hopcut._workflow.model import Model, load
 from hopcut._workflow.plan import Plan
-from hopcut._workflow.results import Results, TestFile
+from hopcut._workflow.results import Results
 from hopcut._workflow.run import Run
 from hopcut._workflow.run_folder import RunFolder
 
@@ -48,6 +46,7 @@ def train(
     date_column: str | None = None,
     date_format: str | None = None,
     test_file: Source | None = None,
+    test_sheet: str | None = None,
     folds: int | None = None,
     epochs: int | None = None,
     batch_size: int | None = None,
@@ -72,6 +71,8 @@ def train(
     chosen = merge_choices([*named.items(), *(settings or {}).items()])
     if output is None and (resume or overwrite):
         raise HopcutError("resume and overwrite would have no effect without an output folder")
+    if test_file is None and test_sheet is not None:
+        raise HopcutError("--test-sheet would have no effect without --test-file")
     path = None if output is None else Path(output).expanduser()
     # Of several processes, only the first looks at the folder, writes to it and shows progress.
     folder = team.from_leader(partial(RunFolder, path, resume, overwrite)) if path else None
@@ -97,8 +98,8 @@ def train(
         study = Study.of(opened, roles, division, molecules, training.seed, progress)
         descriptions, test = plan.describe(study), None
         if test_file is not None:
-            samples = Reading(descriptions[-1], test_file, None, None).whole(progress, (identity,))
-            test = TestFile(samples, labels_to_score(samples, study.targets))
+            test = TestFile.read(test_file, test_sheet, descriptions[-1], progress)
+            descriptions[-1] = test.noted_in(descriptions[-1])
         results = Results(study, test)
         study.announce()
         if (
