@@ -40,7 +40,8 @@ def _hopcut(
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr)
+        erase_bar = "\r\033[K" * sys.stderr.isatty()
+        print(erase_bar + prefix + record.getMessage(), file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:

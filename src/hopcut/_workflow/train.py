@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hopcut._chem.identity import identity
 from hopcut._data.roles import Roles, several
 from hopcut._data.sources import Source, open_data
 from hopcut._data.split import Split
@@ -13,15 +13,15 @@ from hopcut._data.study import Study
 from hopcut._errors import HopcutError
 from hopcut._io.table import Table
 from hopcut._model.folder import Contents
-from hopcut._model.model import Model, load
-from hopcut._model.reading import Reading
-from hopcut._model.scoring import labels_to_score
 from hopcut._settings.choices import merge_choices
+from hopcut._training import team
 from hopcut._training.hardware import find_device, thread_budget
 from hopcut._workflow.fine_tuning import Start
 from hopcut._workflow.fit import fit
+from hopcut._workflow.held_out import TestFile
+from hopcut._workflow.model import Model, load
 from hopcut._workflow.plan import Plan
-from hopcut._workflow.results import Results, TestFile
+from hopcut._workflow.results import Results
 from hopcut._workflow.run import Run
 from hopcut._workflow.run_folder import RunFolder
 
@@ -46,6 +46,7 @@ def train(
     date_column: str | None = None,
     date_format: str | None = None,
     test_file: Source | None = None,
+    test_sheet: str | None = None,
     folds: int | None = None,
     epochs: int | None = None,
     batch_size: int | None = None,
@@ -70,7 +71,12 @@ def train(
     chosen = merge_choices([*named.items(), *(settings or {}).items()])
     if output is None and (resume or overwrite):
         raise HopcutError("resume and overwrite would have no effect without an output folder")
-    folder = None if output is None else RunFolder(Path(output).expanduser(), resume, overwrite)
+    if test_file is None and test_sheet is not None:
+        raise HopcutError("--test-sheet would have no effect without --test-file")
+    path = None if output is None else Path(output).expanduser()
+    # Of several processes, only the first looks at the folder, writes to it and shows progress.
+    folder = team.from_leader(partial(RunFolder, path, resume, overwrite)) if path else None
+    progress &= not team.rank()
     hardware, start = find_device(device), _start(init)
 
     opened = open_data(data, smiles_column, sheet)
@@ -92,22 +98,34 @@ def train(
         study = Study.of(opened, roles, division, molecules, training.seed, progress)
         descriptions, test = plan.describe(study), None
         if test_file is not None:
-            samples = Reading(descriptions[-1], test_file, None, None).whole(progress, (identity,))
-            test = TestFile(samples, labels_to_score(samples, study.targets))
+            test = TestFile.read(test_file, test_sheet, descriptions[-1], progress)
+            descriptions[-1] = test.noted_in(descriptions[-1])
         results = Results(study, test)
         study.announce()
-        earlier = folder.earlier_work(descriptions[-1]) if folder else None
+        if (
+            len({description.model_dump_json() for description in team.gathered(descriptions[-1])})
+            > 1
+        ):
+            raise HopcutError("the processes were given different data or settings")
+        earlier = (
+            team.from_leader(partial(folder.earlier_work, descriptions[-1])) if folder else None
+        )
         if isinstance(earlier, Contents):
             return Model(earlier, hardware)
-        run = Run(descriptions, hardware, start, folder, earlier, progress)
+        run = Run(descriptions, hardware, start, None if team.rank() else folder, earlier, progress)
         with run.bar:
             for each, description in zip([*study.folds, study], descriptions, strict=True):
                 results.add(each, fit(each, description, run))
         contents = results.contents(run.finished)
-        if folder:
-            contents.write(folder.path)
-            contents = Contents.read(folder.path)
+        if path:
+            contents = team.from_leader(partial(_saved, contents, path))
     return Model(contents, hardware)
+
+
+def _saved(contents: Contents, path: Path) -> Contents:
+    """As it is read back, so that the report is not drawn again."""
+    contents.write(path)
+    return Contents.read(path)
 
 
 def _start(init: Model | str | os.PathLike[str] | None) -> Start | None:
