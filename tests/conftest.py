@@ -28,6 +28,13 @@ def one_thread():
     torch.set_num_threads(1)
 
 
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    path = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("HOPCUT_CACHE_DIR", str(path))
+    return path
+
+
 @pytest.fixture(scope="session")
 def folder(tmp_path_factory):
     """A model with a target of each task. Tests must not change it."""

@@ -1,7 +1,6 @@
 """Each contender trains in a process of its own, on one thread, and predicts every row."""
 
 import os
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -10,21 +9,14 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.molecules.sets import DataSet
+from benchmarks.processes import cost
 
 Outcome = tuple[pd.DataFrame, float]
 """A column ``TARGET_pred`` for each target, and the CPU seconds that training took"""
 
 
 def cpu_seconds(*command: object) -> float:
-    threads = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    before = os.times()
-    done = subprocess.run(
-        [*map(str, command)], env=os.environ | threads, capture_output=True, text=True
-    )
-    if done.returncode:
-        raise RuntimeError(done.stderr[-3000:])
-    after = os.times()
-    return sum(after[2:4]) - sum(before[2:4])
+    return cost(*command).cpu_seconds
 
 
 def chemprop(data_set: DataSet, data: Path, folder: Path) -> Outcome:

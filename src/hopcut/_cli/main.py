@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import hopcut
+from hopcut._cli.cache import cache
 from hopcut._cli.distinguish import distinguish
 from hopcut._cli.predict import embed, evaluate, explain, predict
 from hopcut._cli.train import demo, train
@@ -18,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, train, predict, evaluate, embed, explain, distinguish):
+for command in (demo, train, predict, evaluate, embed, explain, distinguish, cache):
     app.command()(command)
 
 

@@ -1,18 +1,16 @@
 """A user's data as graphs beside a table, with a row for each thing that gets a prediction."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from rdkit import Chem
 
-from hopcut._chem.featurise import featurise
-from hopcut._chem.standard import standard_molecule
+from hopcut._chem.molecules import Key, Molecules
+from hopcut._data import stored
 from hopcut._data.progress import progress_bar
-from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Ints
 from hopcut._graphs.graphs import Graphs
 from hopcut._graphs.profiles import Profiles
@@ -21,8 +19,6 @@ from hopcut._io.table import Table
 from hopcut._settings.molecules import MoleculeSettings
 
 log = logging.getLogger("hopcut")
-
-Key = Callable[[Chem.Mol], str]
 
 
 @dataclass(frozen=True)
@@ -52,31 +48,24 @@ class Samples:
         settings: MoleculeSettings,
         progress: bool,
         keys: Sequence[Key] = (),
+        may_store: bool = False,
     ) -> Self:
-        errors: list[str] = []
-        known_errors = table.structure_errors if column == table.structure_column else {}
-        found: dict[Key, list[str]] = {key: [] for key in keys}
-
-        def readable() -> Iterator[Chem.Mol]:
-            for smiles in progress_bar(table.cells(column), "reading", "molecule", progress):
-                try:
-                    molecule = standard_molecule(smiles, settings)
-                except HopcutError as error:
-                    errors.append(known_errors.get(len(errors), str(error)))
-                    continue
-                errors.append("")
-                for key, values in found.items():
-                    values.append(key(molecule))
-                yield molecule
-
-        graphs, profiles = featurise(readable(), settings)
+        smiles = table.cells(column)
+        if may_store and len(smiles) >= stored.FEWEST_GRAPHS:
+            found = stored.stored_molecules(smiles, settings, keys, progress)
+        else:
+            shown = progress_bar(smiles, "reading", "molecule", progress)
+            found = Molecules.of(shown, settings, keys)
+        known = table.structure_errors if column == table.structure_column else {}
+        errors = [error and known.get(row, error) for row, error in enumerate(found.errors)]
         for row, error in enumerate(errors):
             if error:
                 log.warning("%s: %s", table.where(row), error)
         rows = np.flatnonzero([not error for error in errors])
         return cls(
-            table, graphs, rows, errors, lambda g: table.where(rows[g]), column, found, profiles
-        )
+            table, found.graphs, rows, errors, lambda graph: table.where(rows[graph]), column,
+            found.keys, found.profiles,
+        )  # fmt: skip
 
     @classmethod
     def of_graphs(cls, found: GraphSet, node_level: bool) -> Self:

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from hopcut._chem.identity import identity, scaffold
-from hopcut._data.samples import Key
+from hopcut._chem.molecules import Key
 from hopcut._errors import HopcutError, listing, unknown_name
 from hopcut._training.splits import SIZES, TEST, TRAIN, VAL, Sizes
 

@@ -55,7 +55,9 @@ class Study:
             # A misspelt column is reported before the molecules are read, which can take minutes.
             for name in [*roles.all_targets, *others]:
                 opened.find(name)
-            samples = Samples.of_molecules(opened, column, molecules, progress, split.keys)
+            samples = Samples.of_molecules(
+                opened, column, molecules, progress, split.keys, may_store=True
+            )
             if not len(samples):
                 raise HopcutError(f"{opened.source} has no readable molecule in {column!r}")
         else:
@@ -122,11 +124,7 @@ class Study:
 
 
 def digest(samples: Samples, labels: Labels, *more: Ints) -> str:
-    graphs, found = samples.graphs, hashlib.sha256()
-    for array in (
-        graphs.node_starts, graphs.edge_starts, graphs.neighbours, graphs.nodes.types,
-        graphs.edges.types, graphs.nodes.values, graphs.edges.values, labels.values, labels.sides,
-        labels.weights, *more,
-    ):  # fmt: skip
+    found = hashlib.sha256(samples.graphs.digest().encode())
+    for array in (labels.values, labels.sides, labels.weights, *more):
         found.update(array.tobytes())
     return found.hexdigest()

@@ -1,5 +1,7 @@
 """A collection of undirected graphs. A data set and a batch are both one of these."""
 
+import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -138,6 +140,20 @@ class Graphs:
         """The graphs that make up the nodes ``first:stop``."""
         low, high = np.searchsorted(self.node_starts, [first, stop])
         return self.take(self.select(np.arange(low, high)))
+
+    def blocks(self, graphs: Ints, size: int) -> Iterator["Graphs"]:
+        """Some of the graphs, so many at a time."""
+        for first in range(0, len(graphs), size):
+            yield self.take(self.select(graphs[first : first + size]))
+
+    def digest(self) -> str:
+        found = hashlib.sha256(repr([self.nodes.columns, self.edges.columns]).encode())
+        for array in (
+            self.node_starts, self.edge_starts, self.neighbours, self.nodes.types,
+            self.edges.types, self.nodes.values, self.edges.values,
+        ):  # fmt: skip
+            found.update(np.ravel(array).data)
+        return found.hexdigest()
 
     def select(self, graphs: Ints) -> Selection:
         first, stop = self.node_starts[graphs], self.node_starts[graphs + 1]

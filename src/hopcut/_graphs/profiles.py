@@ -1,6 +1,6 @@
 """Molecules as rows of fixed length, for whatever compares whole molecules."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,11 @@ class Profiles:
     @property
     def rows(self) -> int:
         return len(self.fingerprints)
+
+    def plain(self) -> "Profiles":
+        """Without what only a Gaussian process reads."""
+        nothing = self.bulk[:, :0]
+        return replace(self, counts=self.counts[:, :0], bulk=nothing, detail=nothing)
 
     def __getitem__(self, rows: Ints | slice) -> "Profiles":
         return Profiles(*(getattr(self, field.name)[rows] for field in fields(self)))

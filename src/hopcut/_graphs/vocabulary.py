@@ -1,10 +1,12 @@
 """What training saw of the features: types numbered for embedding tables, and values' scales."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from hopcut._graphs.arrays import Floats
 from hopcut._graphs.graphs import Attributes
 
 UNSEEN = -1
@@ -19,15 +21,19 @@ class Vocabulary:
 
     @classmethod
     def of(cls, attributes: Attributes) -> Self:
-        columns = tuple(tuple(np.unique(column).tolist()) for column in attributes.types.T)
-        # A flag is left alone: standardised, a rare one would drown all other features.
-        scales = tuple(
-            (0.0, 1.0)
-            if np.isin(column, [0, 1]).all()
-            else (float(column.mean(dtype=float)), float(column.std(dtype=float)) or 1.0)
-            for column in attributes.values.T
+        return cls.of_blocks([attributes])
+
+    @classmethod
+    def of_blocks(cls, blocks: Iterable[Attributes]) -> Self:
+        """As of the blocks joined, without joining them."""
+        types, moments = [], []
+        for block in blocks:
+            types.append([np.unique(column) for column in block.types.T])
+            moments.append([_moments(column) for column in block.values.T])
+        return cls(
+            tuple(tuple(np.unique(np.concatenate(c)).tolist()) for c in zip(*types, strict=True)),
+            tuple(_scale(*np.transpose(column)) for column in zip(*moments, strict=True)),
         )
-        return cls(columns, scales)
 
     @classmethod
     def plain(cls, sizes: tuple[int, ...] = (), continuous: int = 0) -> Self:
@@ -57,3 +63,21 @@ class Vocabulary:
             )
         centres, spreads = np.reshape(self.scales, (-1, 2)).T
         return Attributes.of(len(codes), codes, (attributes.values - centres) / spreads)
+
+
+def _moments(values: Floats) -> tuple[float, float, float, float]:
+    """The count, mean and variance, and whether all are 0 or 1."""
+    if not len(values):
+        return 0, 0, 0, True
+    is_flag = bool(np.isin(values, [0, 1]).all())
+    return len(values), float(values.mean(dtype=float)), float(values.var(dtype=float)), is_flag
+
+
+def _scale(counts: Floats, means: Floats, variances: Floats, flags: Floats) -> tuple[float, float]:
+    # A flag is left alone: standardised, a rare one would drown all other features.
+    if flags.all():
+        return 0.0, 1.0
+    shares = counts / counts.sum()
+    mean = float(shares @ means)
+    spread = float(shares @ (variances + (means - mean) ** 2)) ** 0.5
+    return mean, spread if spread > 1e-12 * abs(mean) else 1.0

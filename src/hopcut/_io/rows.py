@@ -10,7 +10,7 @@ from hopcut._io.layout import Landmarks, find_layout
 from hopcut._io.pages import Pages, in_batches
 from hopcut._io.table import Table
 
-SAMPLE_ROWS = 50
+SAMPLE_ROWS, BATCH_ROWS = 50, 5000
 
 NumberedRow = tuple[int, list[str]]
 
@@ -44,9 +44,14 @@ def text_pages(
     used = [at not in blank for at in range(width)]
 
     def pages(size: int) -> Iterator[Table]:
-        for batch in in_batches(rows(), size):
-            cells = [(row + [""] * width)[:width] for _, row in batch]
-            frame = pd.DataFrame(cells, columns=header, dtype=str).loc[:, used]
-            yield Table(frame, source, [line for line, _ in batch], prefers_decimal_comma)
+        rest = iter(rows())
+        for _ in range(0, count or 1, size):
+            frames, lines = [], []
+            # As Python's strings, all cells at once would take several times the table's memory.
+            for batch in in_batches(islice(rest, size), BATCH_ROWS):
+                cells = [(row + [""] * width)[:width] for _, row in batch]
+                frames.append(pd.DataFrame(cells, columns=header, dtype=str).loc[:, used])
+                lines += [line for line, _ in batch]
+            yield Table(pd.concat(frames, ignore_index=True), source, lines, prefers_decimal_comma)
 
     return Pages(count, pages)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hopcut._chem.molecules import Key
 from hopcut._data.extra_inputs import decimal_marks, with_extra_inputs
-from hopcut._data.samples import Key, Samples
+from hopcut._data.samples import Samples
 from hopcut._data.sources import Source, find_smiles_column, open_pages
 from hopcut._errors import HopcutError
 from hopcut._io.graph_set import GraphSet

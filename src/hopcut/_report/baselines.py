@@ -6,12 +6,10 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from hopcut._graphs.arrays import Floats
 from hopcut._graphs.profiles import Profiles
-from hopcut._report.findings import Trial
+from hopcut._report.findings import BASELINE_ROWS, Trial
 from hopcut._training.targets import Target
 
 TREES = 100
-MAX_ROWS = 10_000
-"""The forest learns from a random sample of a larger training part."""
 
 
 def mean_prediction(trial: Trial, at: int, target: Target) -> Floats:
@@ -27,7 +25,7 @@ def forest_prediction(trial: Trial, at: int, target: Target) -> Floats:
     trained, held = trial.trained.profiles, trial.held.profiles
     assert trained is not None and held is not None
     labels = trial.trained.labels[:, at]
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(labels.known))[:MAX_ROWS]
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(labels.known))[:BASELINE_ROWS]
     if target.task == "regression":
         forest = RandomForestRegressor(TREES, max_features=0.1, random_state=0)
     else:
@@ -35,10 +33,11 @@ def forest_prediction(trial: Trial, at: int, target: Target) -> Floats:
     forest.set_params(n_jobs=torch.get_num_threads())
     forest.fit(_features(trained[rows]), labels.values[rows], labels.weights[rows])
     forest.set_params(n_jobs=1)  # Threads would add the trees up in varying order.
+    blocks = (_features(held[at : at + 2000]) for at in range(0, held.rows, 2000))
     if target.task == "regression":
-        return np.asarray(forest.predict(_features(held)))
+        return np.concatenate([*map(forest.predict, blocks)])
     probabilities = np.zeros((held.rows, len(target.classes)))
-    probabilities[:, forest.classes_.astype(int)] = forest.predict_proba(_features(held))
+    probabilities[:, forest.classes_.astype(int)] = np.vstack([*map(forest.predict_proba, blocks)])
     return probabilities[:, 1] if target.task == "binary" else probabilities
 
 

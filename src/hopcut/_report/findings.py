@@ -15,6 +15,9 @@ from hopcut._training.forecast import Forecast
 from hopcut._training.labels import Labels
 from hopcut._training.targets import Target
 
+BASELINE_ROWS = 10_000
+"""The baselines learn from a random sample of a larger training part."""
+
 
 @dataclass(frozen=True)
 class Case:
@@ -38,7 +41,7 @@ class Rows:
             column, titles = samples.smiles_column, samples.table.titles()
             smiles = samples.cells(column) if column else [""] * len(samples)
             cases = [Case(samples.where(int(s)), titles[samples.rows[s]], smiles[s]) for s in rows]
-        return cls(labels[rows], samples.profiles and samples.profiles[rows], cases)
+        return cls(labels[rows], samples.profiles and samples.profiles.plain()[rows], cases)
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,8 @@ class Likeness:
 
     def _placed(self, name: str, values: Floats | Tensor) -> Tensor:
         centre, spread, width = self._scales[name]
-        scores = (torch.as_tensor(values) - torch.as_tensor(centre)) / torch.as_tensor(spread)
+        own = values if isinstance(values, Tensor) else torch.tensor(values)
+        scores = (own - torch.as_tensor(centre)) / torch.as_tensor(spread)
         return scores.clamp(-MAX_SCORE, MAX_SCORE) / width
 
 

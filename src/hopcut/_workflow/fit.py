@@ -1,13 +1,18 @@
 """One whole ensemble on one split: its members, and then its calibration."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import torch
 
+from hopcut._data import stored
 from hopcut._data.study import Study
+from hopcut._graphs.graphs import Graphs
 from hopcut._model.description import Description
 from hopcut._model.ensemble import Ensemble
+from hopcut._settings.network import STRUCTURE
+from hopcut._structure.structured import StructuredGraphs
 from hopcut._structure.tanimoto import nearest_similarity
 from hopcut._training.calibration import Calibration
 from hopcut._training.forecast import Forecast
@@ -26,11 +31,20 @@ class Fitted:
     """For all of the study's samples"""
 
 
+def _structure(graphs: Graphs, model: Description) -> StructuredGraphs:
+    structure = partial(model.structure, threads=torch.get_num_threads())
+    if len(graphs) < stored.FEWEST_GRAPHS:
+        return structure(graphs)
+    shaping = [getattr(model.network, name) for name in STRUCTURE]
+    key = model.network.architecture.family, shaping, model.nodes, model.edges
+    return stored.stored_structure(graphs, structure, key)
+
+
 def fit(study: Study, description: Description, run: Run) -> Fitted:
     samples, targets, settings = study.samples, description.targets, description.training
     train, val = study.labelled(TRAIN), study.labelled(VAL)
     labels = standardise(targets, study.weighted(settings.balance))
-    data = description.structure(samples.graphs, torch.get_num_threads())
+    data = _structure(samples.graphs, description)
     loss = Loss(targets, settings.regression_loss)
     networks = run.networks(
         description, Problem(data, labels, loss, train, val, samples.node_level)

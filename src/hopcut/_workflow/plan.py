@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from hopcut._chem.features import RDKIT_VERSION
 from hopcut._data.extra_inputs import extra_values
 from hopcut._data.sizes import affordable
+from hopcut._data.stored import BLOCK_GRAPHS
 from hopcut._data.study import Study
 from hopcut._errors import HopcutError
 from hopcut._graphs.vocabulary import Vocabulary
@@ -60,15 +62,15 @@ class Plan:
         """Scaling and vocabularies come from the training part alone."""
         samples, targets = study.samples, study.scaled_targets()
         trained = np.unique(samples.graph_of_sample[study.labelled(TRAIN)])
-        seen = samples.graphs.take(samples.graphs.select(trained))
-        extra = extra_values(seen, len(study.extra_inputs))
+        seen = partial(samples.graphs.blocks, trained, BLOCK_GRAPHS)
+        extra = np.concatenate([extra_values(b, len(study.extra_inputs)).copy() for b in seen()])
         description = Description(
             **settings._asdict(),
             targets=targets,
             extra_inputs=tuple(study.extra_inputs),
             extra_ranges=tuple((float(x.min()), float(x.max())) for x in extra.T),
-            nodes=Vocabulary.of(seen.nodes),
-            edges=Vocabulary.of(seen.edges),
+            nodes=Vocabulary.of_blocks(block.nodes for block in seen()),
+            edges=Vocabulary.of_blocks(block.edges for block in seen()),
             node_level=samples.node_level,
             smiles_column=samples.smiles_column,
             rdkit_version=RDKIT_VERSION,

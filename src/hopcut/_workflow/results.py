@@ -13,15 +13,17 @@ import pandas as pd
 from hopcut._data.problems import find_problems
 from hopcut._data.study import Study
 from hopcut._errors import listing
+from hopcut._graphs.arrays import Ints
 from hopcut._io.output import as_text
 from hopcut._model import folder
 from hopcut._model.description import Description
 from hopcut._model.folder import Contents
 from hopcut._model.predictions import prediction_table
-from hopcut._report.findings import Findings, Rows, Trial
+from hopcut._report.findings import BASELINE_ROWS, Findings, Rows, Trial
 from hopcut._training.calibration import FEWEST_ROWS
 from hopcut._training.checkpoint import Progress
 from hopcut._training.forecast import Forecast
+from hopcut._training.labels import Labels
 from hopcut._training.loop import best_epoch
 from hopcut._training.metrics import Scores, score, summarise
 from hopcut._training.splits import PARTS, TEST, TRAIN, VAL
@@ -105,8 +107,16 @@ class Report:
 
 def _trial(study: Study, fitted: Fitted, part: int) -> Trial:
     train, held = study.labelled(TRAIN), study.labelled(part)
+    if len(train) > BASELINE_ROWS:
+        train = _sample(train, study.labels)
     rows = Rows.of(study.samples, study.labels, held)
     return Trial(Rows.of(study.samples, study.labels, train, False), rows, fitted.forecast[held])
+
+
+def _sample(rows: Ints, labels: Labels) -> Ints:
+    """For each target, up to ``BASELINE_ROWS`` of its labelled rows."""
+    order = np.random.default_rng(0).permutation(rows)
+    return np.unique(np.concatenate([order[has][:BASELINE_ROWS] for has in labels.known[order].T]))
 
 
 def _metrics(description: Description, val: list[Trial], test: list[Trial]) -> dict[str, Any]:
