@@ -40,7 +40,11 @@ def _encoded(graphs: Graphs) -> tuple[Graphs, Vocabulary, Vocabulary]:
 
 
 def our_trainer(
-    graphs: Graphs, labels: torch.Tensor, epochs: int, network: NetworkSettings
+    graphs: Graphs,
+    labels: torch.Tensor,
+    epochs: int,
+    network: NetworkSettings,
+    device: torch.device | str = "cpu",
 ) -> Trainer:
     """The product's own loop, with its default optimiser and all its atom and bond features."""
     encoded, nodes, edges = _encoded(graphs)
@@ -53,7 +57,7 @@ def our_trainer(
         everything[:0],
     )
     settings = TrainingSettings(epochs=epochs, batch_size=BATCH)
-    return Trainer(build_network(network, nodes, edges, 1), problem, settings)
+    return Trainer(build_network(network, nodes, edges, 1).to(device), problem, settings)
 
 
 def epoch(

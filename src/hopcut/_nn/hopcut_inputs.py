@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import BatchNorm
+from hopcut._nn.dense import BatchNorm, Linear
 from hopcut._nn.encoders import CodeTable
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.encodings import MARKS, encoding_columns
@@ -26,7 +26,7 @@ class EncodingInput(nn.Module):
         columns, width = encoding_columns(settings), settings.width
         self.names, total = list(columns), sum(columns.values())
         self.norm = BatchNorm(total, affine=False)
-        self.mlp = nn.Sequential(nn.Linear(total, width), nn.GELU(), nn.Linear(width, width))
+        self.mlp = nn.Sequential(Linear(total, width), nn.GELU(), Linear(width, width))
 
     def forward(self, batch: Batch) -> Tensor:
         assert self.norm.running_mean is not None

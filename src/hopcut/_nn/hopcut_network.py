@@ -5,7 +5,7 @@ from torch.nn import functional
 
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import RunningMean
+from hopcut._nn.dense import Linear, RunningMean
 from hopcut._nn.encoders import FeatureEncoder
 from hopcut._nn.hopcut_inputs import EncodingInput, PairInput, PeripheralInput
 from hopcut._nn.network import Network
@@ -27,10 +27,10 @@ class FilterLayer(nn.Module):
     def __init__(self, width: int, dropout: float) -> None:
         super().__init__()
         self.filter = nn.Linear(width, width)
-        self.value = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width))
-        self.merge = nn.Linear(width, width)
+        self.value = nn.Sequential(nn.LayerNorm(width), Linear(width, width))
+        self.merge = Linear(width, width)
         self.update = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width)
+            nn.LayerNorm(width), Linear(width, 2 * width), nn.GELU(), Linear(2 * width, width)
         )
         self.dropout = nn.Dropout(dropout)
 

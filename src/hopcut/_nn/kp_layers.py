@@ -14,7 +14,7 @@ from torch.nn import functional
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
 from hopcut._nn.combine import FixedCombine, build_combine
-from hopcut._nn.dense import PerHopLinear, normalised_mlp
+from hopcut._nn.dense import Linear, PerHopLinear, normalised_mlp
 from hopcut._nn.encoders import CodeTable
 from hopcut._ops.aggregate import hop_sums, mixed_hop_sums
 from hopcut._settings.architectures import LayerKind
@@ -89,7 +89,7 @@ class SlicedLayer(nn.Module):
         self.before: nn.Module = nn.Identity()
         self.codes = CodeTable(edges, settings.path_codes, self.hops, self.slice_width)
         self.combine = build_combine(settings.combine, self.hops, self.slice_width)
-        self.after = nn.Linear(self.slice_width, settings.width) if self.hops > 1 else nn.Identity()
+        self.after = Linear(self.slice_width, settings.width) if self.hops > 1 else nn.Identity()
 
     def per_hop(self, x: Tensor, batch: Batch, peripheral: Tensor | None) -> Tensor:
         raise NotImplementedError
@@ -136,7 +136,7 @@ class SlicedGCNLayer(SlicedLayer):
 
     def __init__(self, settings: NetworkSettings, edges: Vocabulary) -> None:
         super().__init__(settings, edges)
-        self.before = nn.Linear(settings.width, settings.width)
+        self.before = Linear(settings.width, settings.width)
         self.loops = nn.Embedding(min(self.hops, 2), self.slice_width)
 
     def per_hop(self, x: Tensor, batch: Batch, peripheral: Tensor | None) -> Tensor:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from hopcut._nn.batch import Batch
 from hopcut._nn.combine import AttentionCombine
+from hopcut._ops.matmul import linear
 
 
 class JumpingKnowledge(nn.Module):
@@ -24,9 +25,10 @@ class JumpingKnowledge(nn.Module):
     def forward(self, states: Sequence[Tensor]) -> Tensor:
         if self.mode == "concat":
             # Block by block, because writing the concatenation costs as much as multiplying it.
-            out = self.linear.bias.repeat(len(states[0]), 1)
-            for state, block in zip(states, self.linear.weight.chunk(len(states), 1), strict=True):
-                out.addmm_(state.to(out.dtype), block.T)  # autocast skips in-place operations
+            first, *blocks = self.linear.weight.chunk(len(states), 1)
+            out = linear(states[0], first, self.linear.bias)
+            for state, block in zip(states[1:], blocks, strict=True):
+                out += linear(state, block, None)
             return out.relu_()
         if self.attention is not None:
             merged = self.attention(torch.stack(list(states)))

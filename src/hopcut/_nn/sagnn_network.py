@@ -1,13 +1,14 @@
 """SAGNN (Zeng et al. 2023): one channel of message passing for each kind of subgraph."""
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import BatchNorm
+from hopcut._nn.dense import BatchNorm, Linear
 from hopcut._nn.encoders import FeatureEncoder
 from hopcut._nn.network import Network
 from hopcut._nn.readout import Pooling
@@ -40,11 +41,11 @@ class Channel(nn.Module):
             )
 
         self.into_input, self.into_readout = maps(width), maps(READOUT_WIDTH)
-        self.enter = nn.Linear((1 + len(names)) * width, width)
+        self.enter = Linear((1 + len(names)) * width, width)
         self.convs = nn.ModuleList(conv(width) for _ in range(settings.layers))
         self.norms = nn.ModuleList(BatchNorm(width) for _ in range(settings.layers))
         self.dropout = nn.Dropout(settings.dropout)
-        self.leave = nn.Linear(width + len(names) * READOUT_WIDTH, width)
+        self.leave = Linear(width + len(names) * READOUT_WIDTH, width)
 
     def forward(self, x: Tensor, tables: Sequence[Tensor], batch: Batch) -> Tensor:
         def mapped(maps: nn.ModuleDict) -> list[Tensor]:
@@ -52,7 +53,7 @@ class Channel(nn.Module):
 
         h = self.enter(torch.cat([x, *mapped(self.into_input)], dim=1))
         for conv, norm, table in zip(self.convs, self.norms, tables, strict=True):
-            h = h + self.dropout(norm(conv(h, table, batch)).relu_())
+            h = h + self.dropout(cast(BatchNorm, norm).rectified(conv(h, table, batch)))
         out: Tensor = self.leave(torch.cat([h, *map(torch.relu, mapped(self.into_readout))], dim=1))
         return out
 

@@ -26,7 +26,7 @@ def _work(pairs: Pairs, table: Tensor) -> tuple[Any, cpu_kernels.Lists]:
     return cut_between_graphs(pairs, table.shape[1]), lists
 
 
-def _stand_ins(ctx: Any) -> list[Tensor]:
+def stand_ins(ctx: Any) -> list[Tensor]:
     """Views of the inputs, so that one input's gradient does not include paths through another."""
     return [
         t.view_as(t) if t.requires_grad else t.detach().requires_grad_() for t in ctx.saved_tensors
@@ -50,7 +50,7 @@ class HopSums(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, d_out: Tensor) -> Gradients:
         if torch.is_grad_enabled():
-            states, table = inputs = _stand_ins(ctx)
+            states, table = inputs = stand_ins(ctx)
             out = reference.hop_sums(states, table, ctx.pairs, ctx.scale)
             return None, None, *_traced(out, inputs, d_out)
         _, table = ctx.saved_tensors
@@ -79,7 +79,7 @@ class MixedHopSums(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, d_out: Tensor) -> Gradients:
         if torch.is_grad_enabled():
-            table, weights, extra, *states = inputs = _stand_ins(ctx)
+            table, weights, extra, *states = inputs = stand_ins(ctx)
             out = reference.mixed_hop_sums(
                 states, table, ctx.pairs, weights, extra, ctx.extra_index
             )
@@ -110,7 +110,7 @@ class PairSums(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, d_out: Tensor) -> Gradients:
         if torch.is_grad_enabled():
-            state, table = inputs = _stand_ins(ctx)
+            state, table = inputs = stand_ins(ctx)
             out = reference.pair_sums(state, table, ctx.pairs, ctx.multiply)
             return None, None, *_traced(out, inputs, d_out)
         state, table = ctx.saved_tensors

@@ -30,6 +30,12 @@ def cut_between_graphs(pairs: Pairs, width: int) -> Ints:
     return node_starts[np.searchsorted(node_starts, np.arange(parts + 1) * nodes // parts)]
 
 
+def cut_evenly(rows: int, width: int) -> Ints:
+    """As ``cut_between_graphs``, for rows that do not depend on each other."""
+    parts = max(1, min(_budget(), rows, rows * width // CELLS_PER_THREAD))
+    return np.arange(parts + 1) * rows // parts
+
+
 def threaded(function: Callable[..., None]) -> Callable[..., None]:
     """Compile ``function(cuts, ...)``, whose ``prange`` runs over the ranges between ``cuts``.
 
