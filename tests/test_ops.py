@@ -125,3 +125,21 @@ print(total.item(), torch.get_num_threads())
     }
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
     assert done.stdout.split() == [b"2.0", b"2"], done.stderr
+
+
+def test_a_buffered_state_has_the_same_gradient_also_after_a_partial_pass(batch):
+    nodes, rows = len(batch.graph_of_node), len(batch.peripheral_rows)
+    state, table, weights, extra = (
+        torch.randn(count, 5, requires_grad=True) for count in (nodes, CODES, 2, rows)
+    )
+
+    def gradient(x):
+        def mixed(*states):
+            index = batch.peripheral_index
+            return aggregate.mixed_hop_sums(states, table, batch.pairs, weights, extra, index)
+
+        loss = (mixed(mixed(x, x).tanh(), x) * x).sum()
+        torch.autograd.grad(loss, weights, retain_graph=True)
+        return torch.autograd.grad(loss, state)
+
+    assert_close(gradient(aggregate.often_mixed(state)), gradient(state), rtol=1e-4, atol=1e-3)

@@ -6,11 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hopcut._ops.batch_norm import RectifiedBatchNorm
 from hopcut._ops.matmul import linear
-
-FEWEST_FUSED_CELLS = 2**15
-"""Below this, calling the kernel costs more than it saves."""
 
 
 class Linear(nn.Linear):
@@ -36,23 +32,6 @@ class BatchNorm(nn.BatchNorm1d):
         variance = self.running_var.masked_fill(self._never_varied(self.running_var), torch.inf)
         return functional.batch_norm(rows, mean, variance, self.weight, self.bias, eps=self.eps)
 
-    def rectified(self, rows: Tensor) -> Tensor:
-        """ReLU(self(rows))"""
-        has_kernel = not torch.compiler.is_compiling() and rows.is_cpu and self.affine
-        has_kernel = has_kernel and rows.dtype == self.weight.dtype == torch.float32
-        if not (
-            has_kernel and self.training and len(rows) > 1 and rows.numel() >= FEWEST_FUSED_CELLS
-        ):
-            return torch.relu_(self(rows))
-        out: Tensor
-        out, mean, variance = RectifiedBatchNorm.apply(rows, self.weight, self.bias, self.eps)
-        assert self.running_mean is not None and self.running_var is not None
-        assert self.num_batches_tracked is not None and self.momentum is not None
-        self.num_batches_tracked += 1
-        self.running_mean.lerp_(mean, self.momentum)
-        self.running_var.lerp_(variance * (len(rows) / (len(rows) - 1)), self.momentum)
-        return out
-
     def _never_varied(self, variance: Tensor) -> Tensor:
         """The running variance starts at 1, and then holds only what is left of that."""
         assert self.num_batches_tracked is not None and self.momentum is not None
@@ -60,26 +39,11 @@ class BatchNorm(nn.BatchNorm1d):
         return (self.num_batches_tracked > 0) & (variance < left * (1 + 1e-5) + self.eps**2)
 
 
-class MLP(nn.Sequential):
-    """A sequence in which a ``BatchNorm`` and the ReLU after it run as one."""
-
-    def forward(self, x: Tensor) -> Tensor:
-        layers = list(self)
-        while layers:
-            layer = layers.pop(0)
-            if isinstance(layer, BatchNorm) and layers and isinstance(layers[0], nn.ReLU):
-                x = layer.rectified(x)
-                del layers[0]
-            else:
-                x = layer(x)
-        return x
-
-
 def normalised_mlp(width: int) -> nn.Sequential:
     """(Linear, BatchNorm, ReLU) twice, ``[rows, width]`` to the same."""
-    return MLP(
-        *(Linear(width, width), BatchNorm(width), nn.ReLU()),
-        *(Linear(width, width), BatchNorm(width), nn.ReLU()),
+    return nn.Sequential(
+        *(Linear(width, width), BatchNorm(width), nn.ReLU(inplace=True)),
+        *(Linear(width, width), BatchNorm(width), nn.ReLU(inplace=True)),
     )
 
 

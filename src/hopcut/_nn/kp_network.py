@@ -12,6 +12,7 @@ from hopcut._nn.network import Network
 from hopcut._nn.peripheral import PeripheralEncoder
 from hopcut._nn.readout import JumpingKnowledge, Pooling
 from hopcut._nn.virtual_node import VirtualNode
+from hopcut._ops.aggregate import often_mixed
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.structured import peripheral_shape
 
@@ -38,6 +39,7 @@ class KPNetwork(Network):
         super().__init__()
         architecture, width, depth = settings.architecture, settings.width, settings.layers
         self.residual = settings.residual
+        self.rereads_states = architecture.first == "gin+"
         self.encoder = FeatureEncoder(nodes, width)
         self.peripheral = (
             peripheral_encoder(settings, edges) if settings.peripheral_encoding else None
@@ -65,6 +67,8 @@ class KPNetwork(Network):
                 states[-1] = states[-1] + virtual.index_select(0, batch.graph_of_node)
                 if not is_last:
                     virtual = self.virtual_node.after(index, virtual, states[-1], batch)
+            if self.rereads_states:
+                states[-1] = often_mixed(states[-1])
             h = norm(layer(states, batch, peripheral))
             if not is_last:
                 h = self.dropout(h)

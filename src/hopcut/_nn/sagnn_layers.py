@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import MLP, BatchNorm, Linear
+from hopcut._nn.dense import BatchNorm, Linear
 from hopcut._ops.aggregate import rectified_sums
 
 MAX_DEGREE = 127
@@ -17,10 +17,10 @@ MAX_DEGREE = 127
 
 def _mlp(inputs: int, outputs: int) -> nn.Sequential:
     # BatchNorm follows each Linear, and would cancel a bias.
-    return MLP(
+    return nn.Sequential(
         Linear(inputs, inputs, bias=False),
         BatchNorm(inputs),
-        nn.ReLU(),
+        nn.ReLU(inplace=True),
         Linear(inputs, outputs, bias=False),
     )
 

@@ -1,7 +1,6 @@
 """SAGNN (Zeng et al. 2023): one channel of message passing for each kind of subgraph."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -53,7 +52,7 @@ class Channel(nn.Module):
 
         h = self.enter(torch.cat([x, *mapped(self.into_input)], dim=1))
         for conv, norm, table in zip(self.convs, self.norms, tables, strict=True):
-            h = h + self.dropout(cast(BatchNorm, norm).rectified(conv(h, table, batch)))
+            h = h + self.dropout(norm(conv(h, table, batch)).relu_())
         out: Tensor = self.leave(torch.cat([h, *map(torch.relu, mapped(self.into_readout))], dim=1))
         return out
 

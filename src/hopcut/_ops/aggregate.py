@@ -54,6 +54,13 @@ def mixed_hop_sums(
     return _run(cpu.MixedHopSums.apply, pairs, extra_index, table, weights, extra, *states)
 
 
+def often_mixed(state: Tensor) -> Tensor:
+    """The same state, for ``mixed_hop_sums`` to read in many layers at less cost."""
+    if torch.compiler.is_compiling() or not (state.requires_grad and _has_kernel(state)):
+        return state
+    return _run(cpu.Buffered.apply, state)
+
+
 def filtered_sums(state: Tensor, table: Tensor, pairs: Pairs) -> Tensor:
     """out[v] = Σ_k Σ_{u ∈ Q_k(v)} state[u] ⊙ table[code], ``[nodes, width]`` like ``state``."""
     return _pair_sums(state, table, pairs, multiply=True)

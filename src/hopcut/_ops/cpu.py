@@ -26,7 +26,7 @@ def _work(pairs: Pairs, table: Tensor) -> tuple[Any, cpu_kernels.Lists]:
     return cut_between_graphs(pairs, table.shape[1]), lists
 
 
-def stand_ins(ctx: Any) -> list[Tensor]:
+def _stand_ins(ctx: Any) -> list[Tensor]:
     """Views of the inputs, so that one input's gradient does not include paths through another."""
     return [
         t.view_as(t) if t.requires_grad else t.detach().requires_grad_() for t in ctx.saved_tensors
@@ -35,6 +35,42 @@ def stand_ins(ctx: Any) -> list[Tensor]:
 
 def _traced(out: Tensor, inputs: Sequence[Tensor], d_out: Tensor) -> Gradients:
     return torch.autograd.grad(out, inputs, d_out, create_graph=True)
+
+
+class GradientBuffer:
+    """One state's gradient, to which the kernels of several layers add."""
+
+    def __init__(self) -> None:
+        self._sum: Tensor | None = None
+        self._writers: set[tuple[int, int]] = set()
+
+    def open(self, writer: tuple[int, int], like: Tensor) -> Tensor:
+        # A writer comes twice if an earlier backward pass stopped short of the state.
+        if self._sum is None or writer in self._writers:
+            self._sum, self._writers = like.new_zeros(like.shape), set()
+        self._writers.add(writer)
+        return self._sum
+
+    def take(self) -> Tensor | None:
+        total, self._sum = self._sum, None
+        return total
+
+
+class Buffered(torch.autograd.Function):
+    """The identity. Its backward runs after that of all who read it, and hands on the buffer."""
+
+    @staticmethod
+    def forward(ctx: Any, state: Tensor) -> Tensor:
+        ctx.buffer = GradientBuffer()
+        ctx.set_materialize_grads(False)
+        return state.view_as(state)
+
+    @staticmethod
+    def backward(ctx: Any, d_out: Tensor | None) -> Tensor | None:
+        total: Tensor | None = ctx.buffer.take()
+        if total is None or d_out is None:
+            return d_out if total is None else total
+        return total.add_(d_out)
 
 
 class HopSums(torch.autograd.Function):
@@ -50,7 +86,7 @@ class HopSums(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, d_out: Tensor) -> Gradients:
         if torch.is_grad_enabled():
-            states, table = inputs = stand_ins(ctx)
+            states, table = inputs = _stand_ins(ctx)
             out = reference.hop_sums(states, table, ctx.pairs, ctx.scale)
             return None, None, *_traced(out, inputs, d_out)
         _, table = ctx.saved_tensors
@@ -68,6 +104,7 @@ class MixedHopSums(torch.autograd.Function):
     def forward(ctx: Any, pairs: Pairs, extra_index: Tensor, *tensors: Tensor) -> Tensor:
         """``tensors`` are the table, the weights, the extra rows, and a state for each hop."""
         ctx.pairs, ctx.extra_index = pairs, extra_index
+        ctx.buffers = [getattr(state.grad_fn, "buffer", None) for state in tensors[3:]]
         ctx.save_for_backward(*tensors)
         (cuts, lists), index = _work(pairs, tensors[0]), _array(extra_index)
         shared, states = tuple(map(_array, tensors[:3])), tensors[3:]
@@ -79,7 +116,7 @@ class MixedHopSums(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, d_out: Tensor) -> Gradients:
         if torch.is_grad_enabled():
-            table, weights, extra, *states = inputs = stand_ins(ctx)
+            table, weights, extra, *states = inputs = _stand_ins(ctx)
             out = reference.mixed_hop_sums(
                 states, table, ctx.pairs, weights, extra, ctx.extra_index
             )
@@ -89,11 +126,12 @@ class MixedHopSums(torch.autograd.Function):
         d_shared = [tensor.new_zeros(len(cuts) - 1, *tensor.shape) for tensor in saved[:3]]
         shared, gradients = tuple(map(_array, saved[:3])), tuple(map(_array, d_shared))
         d_mixed, d_states = _array(d_out), []
-        for hop, state in enumerate(saved[3:]):
-            d_states.append(state.new_zeros(state.shape))
+        for hop, (state, buffer) in enumerate(zip(saved[3:], ctx.buffers, strict=True)):
+            d_state = buffer.open((id(ctx), hop), state) if buffer else state.new_zeros(state.shape)
+            d_states.append(None if buffer else d_state)
             cpu_kernels.mix_hop_gradient(
                 cuts, hop, lists, index, (_array(state), *shared),
-                d_mixed, (d_states[hop].numpy(), *gradients),
+                d_mixed, (d_state.numpy(), *gradients),
             )  # fmt: skip
         return None, None, *(parts.sum(0) for parts in d_shared), *d_states
 
@@ -110,7 +148,7 @@ class PairSums(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, d_out: Tensor) -> Gradients:
         if torch.is_grad_enabled():
-            state, table = inputs = stand_ins(ctx)
+            state, table = inputs = _stand_ins(ctx)
             out = reference.pair_sums(state, table, ctx.pairs, ctx.multiply)
             return None, None, *_traced(out, inputs, d_out)
         state, table = ctx.saved_tensors

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import torch
@@ -26,17 +27,20 @@ def thread_budget(threads: int | None) -> Iterator[int]:
 
 
 @contextmanager
-def without_onednn() -> Iterator[None]:
-    """oneDNN keeps a GELU kernel for each shape that it meets, and no two batches have one shape.
-
-    Scattered through the heap, those kernels make memory grow to several times what is in use.
-    """
-    onednn: Any = torch.backends.mkldnn
-    before, onednn.enabled = onednn.enabled, False
+def onednn(enabled: bool) -> Iterator[None]:
+    backend: Any = torch.backends.mkldnn
+    before, backend.enabled = backend.enabled, enabled
     try:
         yield
     finally:
-        onednn.enabled = before
+        backend.enabled = before
+
+
+without_onednn = partial(onednn, False)
+"""oneDNN keeps a GELU kernel for each shape that it meets, and no two batches have one shape.
+
+Scattered through the heap, those kernels make memory grow to several times what is in use.
+"""
 
 
 def find_device(name: str) -> torch.device:
