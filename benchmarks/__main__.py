@@ -9,7 +9,6 @@ import typer
 
 from benchmarks import contests
 from hopcut._data.sources import find_smiles_column, open_data
-from hopcut._settings.network import NetworkSettings
 from hopcut._workflow.demo import demo_table
 
 # Two of the baselines are so slow that a few batches must do.
@@ -26,13 +25,10 @@ def main(
     table = open_data(data or demo_table(), None)
     smiles = table.cells(find_smiles_column(table, None))
     few = smiles[:FEW]
-    published, default = contests.SETTINGS, NetworkSettings.choose()
     rows = {
-        "`kp-gin+` epoch | PyG's 1-hop GINE": partial(contests.epoch, smiles, published, False),
-        f"The same on {len(few)} molecules | Masked pairs in PyG": partial(
-            contests.epoch, few, published, True
+        f"`kp-gin+` epoch on {len(few)} molecules | Masked pairs in PyG": partial(
+            contests.masked_epoch, few
         ),
-        "Default `hopcut` epoch | The same GINE": partial(contests.epoch, smiles, default, False),
         "Hop and peripheral features | RDKit's SMILES parsing": partial(contests.structure, smiles),
         f"SAGNN's encodings of {len(few)} molecules | NetworkX": partial(contests.encodings, few),
         "`hopcut --help` | `import torch`": contests.start_up,

@@ -7,7 +7,7 @@ from torch_geometric.data import Batch, Data
 from torch_geometric.loader import DataLoader
 from torch_geometric.nn import GINEConv, MessagePassing, global_add_pool
 
-from hopcut._graphs.graphs import Graphs
+from hopcut._graphs.graphs import Attributes, Graphs
 from hopcut._structure.hops import find_hops
 
 ELEMENTS, CODES = 119, 64
@@ -80,6 +80,11 @@ class Run:
             self.adam.step()
 
 
+def _first_type(attributes: Attributes) -> Tensor:
+    """0 where there is none."""
+    return torch.from_numpy(attributes.types[:, :1].sum(1)).long()
+
+
 def as_data(graphs: Graphs, labels: Tensor, hops: int) -> list[Data]:
     """Each graph with an edge for each pair within ``hops``, and its code at each hop (0: none)."""
     found = []
@@ -89,11 +94,11 @@ def as_data(graphs: Graphs, labels: Tensor, hops: int) -> list[Data]:
         size, lengths = graph.node_count, torch.from_numpy(lists.starts).diff().flatten()
         slots = torch.repeat_interleave(lengths)
         codes = torch.from_numpy(lists.paths).long()
-        codes[: len(graph.neighbours)] = torch.from_numpy(graph.edges.types[:, 0])
+        codes[: len(graph.neighbours)] = _first_type(graph.edges)
         by_hop = functional.one_hot(slots // size, hops) * codes[:, None]
         found.append(
             Data(
-                x=torch.from_numpy(graph.nodes.types[:, 0]).long(),
+                x=_first_type(graph.nodes),
                 edge_index=torch.stack([torch.from_numpy(lists.sources).long(), slots % size]),
                 edge_attr=by_hop if hops > 1 else codes,
                 y=label.view(1, 1),

@@ -60,18 +60,13 @@ def our_trainer(
     return Trainer(build_network(network, nodes, edges, 1).to(device), problem, settings)
 
 
-def epoch(
-    smiles: list[str], network: NetworkSettings, masked: bool, rounds: int
-) -> dict[str, float]:
+def masked_epoch(smiles: list[str], rounds: int) -> dict[str, float]:
     graphs = molecule_graphs(map(Chem.MolFromSmiles, smiles))
     labels = torch.randn(len(graphs), 1)
-    layers = [
-        baselines.MaskedKHop(WIDTH, min(number + 1, HOPS)) if masked else baselines.GINE(WIDTH)
-        for number in range(LAYERS)
-    ]
-    data = baselines.as_data(graphs, labels, HOPS if masked else 1)
+    layers = [baselines.MaskedKHop(WIDTH, min(number + 1, HOPS)) for number in range(LAYERS)]
+    data = baselines.as_data(graphs, labels, HOPS)
     theirs = baselines.Run(baselines.Stack(layers, WIDTH), data, BATCH)
-    ours = our_trainer(graphs, labels, rounds + 1, network).epochs()
+    ours = our_trainer(graphs, labels, rounds + 1, SETTINGS).epochs()
     return race({"hopcut": partial(next, ours), "baseline": theirs.epoch}, rounds)
 
 

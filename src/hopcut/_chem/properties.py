@@ -1,5 +1,7 @@
 """Each atom's share of a few physical properties, by RDKit's quick additive methods."""
 
+from itertools import repeat
+
 import numpy as np
 from rdkit import Chem
 from rdkit.Chem import rdMolDescriptors, rdPartialCharges
@@ -7,18 +9,18 @@ from rdkit.Chem import rdMolDescriptors, rdPartialCharges
 from hopcut._graphs.arrays import Floats
 
 PROPERTIES = ("logP", "refractivity", "polar surface", "charge", "charge of its hydrogens")
+_CHARGES = "_GasteigerCharge", "_GasteigerHCharge"
 
 
 def atom_properties(molecule: Chem.Mol) -> Floats:
     """``[atoms, PROPERTIES]``: Wildman and Crippen's terms, Ertl's TPSA and Gasteiger's charges."""
     rdPartialCharges.ComputeGasteigerCharges(molecule)
-    charges = [
-        (atom.GetDoubleProp("_GasteigerCharge"), atom.GetDoubleProp("_GasteigerHCharge"))
-        for atom in map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
-    ]
-    return np.column_stack([
-        rdMolDescriptors._CalcCrippenContribs(molecule),
-        rdMolDescriptors._CalcTPSAContribs(molecule),
-        # An element without Gasteiger parameters makes the charges around it undefined.
-        np.nan_to_num(charges, posinf=0, neginf=0).clip(-1, 1).round(6),
-    ])  # fmt: skip
+    atoms = [*map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))]
+    charges = np.array([[*map(Chem.Atom.GetDoubleProp, atoms, repeat(name))] for name in _CHARGES])
+    # An element without Gasteiger parameters makes the charges around it undefined.
+    charges[~np.isfinite(charges)] = 0
+    found = np.empty((len(atoms), len(PROPERTIES)))
+    found[:, :2] = rdMolDescriptors._CalcCrippenContribs(molecule)
+    found[:, 2] = rdMolDescriptors._CalcTPSAContribs(molecule)
+    found[:, 3:] = charges.T.clip(-1, 1).round(6)
+    return found
