@@ -6,6 +6,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from hopcut._ops.matmul import linear
+
+
+class Linear(nn.Linear):
+    """``nn.Linear`` for layers that see every node."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return linear(x, self.weight, self.bias)
+
 
 class BatchNorm(nn.BatchNorm1d):
     """Batch normalisation of ``[rows, width]``. A single row uses the running statistics.
@@ -33,8 +42,8 @@ class BatchNorm(nn.BatchNorm1d):
 def normalised_mlp(width: int) -> nn.Sequential:
     """(Linear, BatchNorm, ReLU) twice, ``[rows, width]`` to the same."""
     return nn.Sequential(
-        *(nn.Linear(width, width), BatchNorm(width), nn.ReLU(inplace=True)),
-        *(nn.Linear(width, width), BatchNorm(width), nn.ReLU(inplace=True)),
+        *(Linear(width, width), BatchNorm(width), nn.ReLU(inplace=True)),
+        *(Linear(width, width), BatchNorm(width), nn.ReLU(inplace=True)),
     )
 
 

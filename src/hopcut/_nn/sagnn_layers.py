@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import BatchNorm
+from hopcut._nn.dense import BatchNorm, Linear
 from hopcut._ops.aggregate import rectified_sums
 
 MAX_DEGREE = 127
@@ -18,10 +18,10 @@ MAX_DEGREE = 127
 def _mlp(inputs: int, outputs: int) -> nn.Sequential:
     # BatchNorm follows each Linear, and would cancel a bias.
     return nn.Sequential(
-        nn.Linear(inputs, inputs, bias=False),
+        Linear(inputs, inputs, bias=False),
         BatchNorm(inputs),
         nn.ReLU(inplace=True),
-        nn.Linear(inputs, outputs, bias=False),
+        Linear(inputs, outputs, bias=False),
     )
 
 

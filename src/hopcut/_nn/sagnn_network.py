@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import BatchNorm
+from hopcut._nn.dense import BatchNorm, Linear
 from hopcut._nn.encoders import FeatureEncoder
 from hopcut._nn.network import Network
 from hopcut._nn.readout import Pooling
@@ -40,11 +40,11 @@ class Channel(nn.Module):
             )
 
         self.into_input, self.into_readout = maps(width), maps(READOUT_WIDTH)
-        self.enter = nn.Linear((1 + len(names)) * width, width)
+        self.enter = Linear((1 + len(names)) * width, width)
         self.convs = nn.ModuleList(conv(width) for _ in range(settings.layers))
         self.norms = nn.ModuleList(BatchNorm(width) for _ in range(settings.layers))
         self.dropout = nn.Dropout(settings.dropout)
-        self.leave = nn.Linear(width + len(names) * READOUT_WIDTH, width)
+        self.leave = Linear(width + len(names) * READOUT_WIDTH, width)
 
     def forward(self, x: Tensor, tables: Sequence[Tensor], batch: Batch) -> Tensor:
         def mapped(maps: nn.ModuleDict) -> list[Tensor]:
