@@ -25,7 +25,8 @@ def draw(
         molecule.GetAtomWithIdx(atom).SetProp("atomNote", note)
     drawer = rdMolDraw2D.MolDraw2DSVG(*size, -1, -1, True)  # Letters as text, a third of the size.
     options = drawer.drawOptions()
-    options.annotationFontScale, options.highlightRadius, options.fixedBondLength = 0.6, 0.33, 46
+    options.annotationFontScale, options.highlightRadius, options.fixedBondLength = 0.8, 0.33, 46
+    options.minFontSize, options.maxFontSize = 12, 15
     if colours:
         options.useBWAtomPalette()
     rdMolDraw2D.PrepareAndDrawMolecule(drawer, molecule, "", [*colours], [*bonds], colours, bonds)
