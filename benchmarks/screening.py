@@ -15,6 +15,8 @@ from hopcut._chem.smiles import is_molecule
 
 HOPCUT = sys.executable, "-m", "hopcut"
 MOLECULES = 20_000
+FASTEST = ["--use-cuikmolmaker-featurization"]
+"""Chemprop was slower with batches of 16 or 256, and with loader processes."""
 app = typer.Typer()
 
 
@@ -28,8 +30,7 @@ def _train(data_dir: Path, scratch: Path) -> dict[str, Path]:
 
 
 @app.command()
-def speed(data_dir: Path, rounds: int = 1, one: str = "", two: str = "") -> None:
-    """``--one`` and ``--two`` are Chemprop's further options on so many threads."""
+def speed(data_dir: Path, rounds: int = 1) -> None:
     chemprop = os.environ.get("CHEMPROP", "chemprop")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -37,7 +38,7 @@ def speed(data_dir: Path, rounds: int = 1, one: str = "", two: str = "") -> None
         smiles = pd.read_csv(data_dir / "molhiv" / "HIV.csv.gz")["smiles"][: MOLECULES + 10]
         smiles[smiles.map(is_molecule)][:MOLECULES].to_csv(data, index=False)
         commands = {
-            f"hopcut, {label}": [[*HOPCUT, "predict", model, data, "-o", out]] * 2
+            f"hopcut, {label}": [*HOPCUT, "predict", model, data, "-o", out]
             for label, model in _train(data_dir, scratch).items()
         }
         cost(
@@ -45,12 +46,12 @@ def speed(data_dir: Path, rounds: int = 1, one: str = "", two: str = "") -> None
             "--target-columns", "exp", "--epochs", 1, "--warmup-epochs", 0,
         )  # fmt: skip
         peer = [chemprop, "predict", "-i", data, "-o", out, "--model-paths", scratch / "peer"]
-        commands["Chemprop"] = [peer + one.split(), peer + two.split()]
+        commands["Chemprop"] = [*peer, *FASTEST]
         print("| | One thread, s | Two threads, s |\n|---|---|---|")
-        for label, by_threads in commands.items():
+        for label, command in commands.items():
             seconds = [
                 median(cost(*command, threads=threads).seconds for _ in range(rounds))
-                for threads, command in enumerate(by_threads, start=1)
+                for threads in (1, 2)
             ]
             print(f"| {label} | {seconds[0]:.1f} | {seconds[1]:.1f} |", flush=True)
 
