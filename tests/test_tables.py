@@ -123,3 +123,9 @@ def test_two_columns_of_smiles_need_a_choice(tmp_path):
 def test_doubtful_numbers_are_not_guessed(cells, message):
     with pytest.raises(HopcutError, match=message):
         parse_numbers(cells, str)
+
+
+def test_a_few_chinese_letters_are_not_taken_for_windows_1252(tmp_path):
+    content = "smiles,name\nCCO,岔葛爱多岔葛爱多岔\n" + "c1ccccc1CO,benzyl alcohol\n" * 29
+    (tmp_path / "a.csv").write_bytes(content.encode())
+    assert open_data(tmp_path / "a.csv", None).cells("name")[0] == "岔葛爱多岔葛爱多岔"

@@ -21,7 +21,9 @@ class Text:
     def __init__(self, path: Path) -> None:
         self.source, self._file = source_name(path), Rereadable(path)
         found = charset_normalizer.from_bytes(self._sample(), cp_isolation=ENCODINGS, threshold=1)
-        if (best := found.best()) is None:
+        # Nearly any bytes are valid Windows-1252, so it is the last choice.
+        best = min(found, key=lambda match: match.encoding == "cp1252", default=None)
+        if best is None:
             raise HopcutError(
                 "standard input is not text; unpack it, or give the file's name"
                 if path == STANDARD_STREAM
