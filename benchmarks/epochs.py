@@ -53,6 +53,10 @@ def main(
         "`hopcut`, default for graphs": choose(),
         "`hopcut`, default for molecules": choose(**defaults.SIZES),
     }
+    if not any(graphs.nodes.columns):
+        del models[
+            "Its dense layers alone"
+        ]  # All nodes would be alike, and the gradients overflow.
     stack = baselines.Stack([baselines.GINE(WIDTH) for _ in range(LAYERS)], WIDTH)
     rivals = {"GINE": baselines.Run(stack, baselines.as_data(graphs, labels, 1), BATCH).epoch}
     for name, settings in models.items():
