@@ -83,7 +83,7 @@ def test_a_node_level_model_on_the_command_line(cli, tmp_path):
     assert scores["node_y"]["mae"] == pytest.approx((own.node_y - own.node_y_pred).abs().mean())
     (tmp_path / "new.g6").write_text("Bw\n")
     assert cli("predict", model, tmp_path / "new.g6")[1].startswith(
-        "graph,node,node_y_pred,error\n0,0,"
+        "graph,node,node_y_pred,node_y_low,node_y_high,error\n0,0,"
     )
 
 
