@@ -23,7 +23,7 @@ def draw(
     molecule, colours, bonds = Chem.Mol(molecule), dict(colours or {}), dict(bonds or {})
     for atom, note in (notes or {}).items():
         molecule.GetAtomWithIdx(atom).SetProp("atomNote", note)
-    drawer = rdMolDraw2D.MolDraw2DSVG(*size, -1, -1, True)  # Letters as text, a third of the size.
+    drawer = rdMolDraw2D.MolDraw2DSVG(*size, -1, -1, True)  # Letters as text, not as outlines.
     options = drawer.drawOptions()
     options.annotationFontScale, options.highlightRadius, options.fixedBondLength = 0.8, 0.33, 46
     options.minFontSize, options.maxFontSize = 12, 15

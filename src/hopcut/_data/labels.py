@@ -83,7 +83,7 @@ def _read_classes(samples: Samples, target: Target) -> Floats:
             continue
         if _SPREADSHEET_ERROR.fullmatch(cell):
             raise HopcutError(
-                f"{samples.where(sample)}, column {target.name!r}: {cell!r} is a spreadsheet's "
+                f"{samples.in_column(target.name)(sample)}: {cell!r} is a spreadsheet's "
                 "error; correct it or empty the cell"
             )
         if (key := class_name(cell).casefold()) not in numbers:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hopcut._chem.identity import identity
 from hopcut._data.samples import Samples
 from hopcut._data.split import Split
 from hopcut._errors import HopcutError, listing
@@ -81,7 +80,7 @@ def _parts(split: Split, samples: Samples, strata: Floats, seed: int) -> Ints:
         _announce_dates(samples.cells(str(split.column)), times, parts)
         return parts
     if samples.smiles_column and split.method == "stratified":
-        return splits.split_groups_by_stratum(samples.keys[identity], strata, seed, sizes)
+        return splits.split_groups_by_stratum(_groups(split, samples), strata, seed, sizes)
     if samples.smiles_column:
         return splits.split_groups(_groups(split, samples), labelled, seed, sizes)
     if samples.node_level and len(samples.graphs) >= FEW_GRAPHS:

@@ -33,7 +33,7 @@ class Contents:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(safetensors.torch.save(self.weights)).hexdigest()
+        return _digest(safetensors.torch.save(self.weights))
 
     def record(self, name: str) -> bytes:
         content = self.records[name]
@@ -42,8 +42,10 @@ class Contents:
     def write(self, folder: Path) -> None:
         """``model.json`` names its weights and comes last, so a model is never half replaced."""
         folder.mkdir(parents=True, exist_ok=True)
-        records, digest = {name: self.record(name) for name in self.records}, self.digest
-        write_atomically(folder / _weights_name(digest), safetensors.torch.save(self.weights))
+        records = {name: self.record(name) for name in self.records}
+        weights = safetensors.torch.save(self.weights)
+        digest = _digest(weights)
+        write_atomically(folder / _weights_name(digest), weights)
         for name, content in records.items():
             write_atomically(folder / name, content)
         head = {"format_version": FORMAT, "weights_sha256": digest}
@@ -60,7 +62,7 @@ class Contents:
         if not path.is_file():
             raise HopcutError(f"{folder} lacks its weights, {path.name}")
         weights = path.read_bytes()
-        if hashlib.sha256(weights).hexdigest() != digest:
+        if _digest(weights) != digest:
             raise HopcutError(f"{path} is damaged: it is not the file that was saved")
         records = {
             name: (folder / name).read_bytes() for name in RECORDS if (folder / name).exists()
@@ -79,6 +81,10 @@ def check_free(folder: Path, overwrite: bool, remedy: str) -> None:
     if found and not overwrite:
         what = {MODEL: "a model", CHECKPOINT: "an unfinished run"}.get(found[0], found[0])
         raise HopcutError(f"{folder} already holds {what}; {remedy}")
+
+
+def _digest(weights: bytes) -> str:
+    return hashlib.sha256(weights).hexdigest()
 
 
 def _weights_name(digest: str) -> str:

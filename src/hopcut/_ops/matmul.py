@@ -16,7 +16,7 @@ PAYS = llvmlite.binding.get_host_cpu_name().startswith("znver") and bool(
     llvmlite.binding.get_host_cpu_features().get("avx512f")
 )
 FEWEST_PRODUCTS, WIDEST = 2**20, 512
-"""Below the first, calling costs more than it saves; past the second, MKL's blocking wins."""
+"""Below the first, calling costs more than it saves; the second is the widest measured."""
 TILE, DEPTH = 8, 128
 """The rows whose sums stay in registers, and the terms that are added before they are stored"""
 

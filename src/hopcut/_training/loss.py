@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from hopcut._training.labels import Labels
-from hopcut._training.targets import Target, output_starts
+from hopcut._training.targets import Target, output_spans
 
 REGRESSION_LOSSES: dict[str, Callable[..., Tensor]] = {
     # Linear past 0.3 standard deviations, so that one wrong label cannot choose the best epoch.
@@ -27,19 +27,19 @@ class Loss:
     """
 
     def __init__(self, targets: Sequence[Target], regression_loss: str) -> None:
-        starts = output_starts(targets)
+        spans = output_spans(targets)
         by_task: dict[str, Callable[..., Tensor]] = {
             "regression": REGRESSION_LOSSES[regression_loss],
             "binary": functional.binary_cross_entropy_with_logits,
         }
         # All targets of one such task share a call, since a data set may have hundreds.
         self._elementwise = [
-            (function, positions, [starts[position] for position in positions])
+            (function, positions, [spans[position].start for position in positions])
             for task, function in by_task.items()
             if (positions := [at for at, target in enumerate(targets) if target.task == task])
         ]
         self._multiclass = [
-            (position, slice(starts[position], starts[position + 1]))
+            (position, spans[position])
             for position, target in enumerate(targets)
             if target.task == "multiclass"
         ]

@@ -16,11 +16,9 @@ from hopcut._data.sources import Source
 from hopcut._errors import HopcutError, listing
 from hopcut._io.files import STANDARD_STREAM, write_atomically
 from hopcut._model.ensemble import Ensemble
-from hopcut._model.explain import chosen_targets, explain
 from hopcut._model.folder import METRICS, Contents, check_free
 from hopcut._model.reading import Reading
 from hopcut._model.scoring import labels_to_score
-from hopcut._report.explanations import explanation_page, explanation_table
 from hopcut._screening.cluster import connect
 from hopcut._screening.export import checked_path, export
 from hopcut._screening.job import Job
@@ -150,6 +148,10 @@ class Model:
         ``atoms`` lists the contributions, which with ``remainder`` add up to ``total``. ``output``
         is a web page that draws them.
         """
+        # Predicting need not import the drawing code and the templates.
+        from hopcut._model.explain import chosen_targets, explain
+        from hopcut._report.explanations import explanation_page, explanation_table
+
         path = checked_path(output, data, True, is_page=True) if output else None
         reading = Reading(self._description, data, smiles_column, sheet)
         chosen = chosen_targets(self._description, several(targets), reading.rows)
