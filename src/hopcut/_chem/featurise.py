@@ -1,6 +1,6 @@
 """From molecules to all that a model reads of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,7 @@ from rdkit import Chem
 
 from hopcut._chem import fingerprints
 from hopcut._chem.descriptors import descriptors
-from hopcut._chem.features import molecule_graphs
+from hopcut._chem.features import chunks
 from hopcut._chem.properties import PROPERTIES, atom_properties
 from hopcut._graphs.arrays import Floats
 from hopcut._graphs.graphs import Attributes, Graphs
@@ -17,21 +17,21 @@ from hopcut._settings.molecules import MoleculeSettings
 
 
 def featurise(molecules: Iterable[Chem.Mol], settings: MoleculeSettings) -> tuple[Graphs, Profiles]:
-    """Molecules are consumed one by one, so they need not all be in memory."""
-    plain, counted, numbers = bytearray(), bytearray(), bytearray()
-
-    def noted() -> Iterator[Chem.Mol]:
-        for molecule in molecules:
-            counts = fingerprints.substructure_counts(molecule)
-            plain.extend(fingerprints.plain_bits(counts))
-            if settings.gaussian_process:
-                counted.extend(fingerprints.count_bits(counts))
-            if settings.gaussian_process or settings.atom_properties:
-                numbers.extend(atom_properties(molecule).tobytes())
-            yield molecule
-
-    graphs = molecule_graphs(noted())
-    types, properties = graphs.nodes.types, np.frombuffer(numbers).reshape(-1, len(PROPERTIES))
+    """The molecules need not all be in memory."""
+    parts, numbers = [], [np.empty((0, len(PROPERTIES)))]
+    plain, counted = bytearray(), bytearray()
+    for chunk in chunks(molecules):
+        parts.append(chunk.graphs)
+        counts = [*map(fingerprints.substructure_counts, chunk.molecules)]
+        plain.extend(fingerprints.packed(counts, fingerprints.BITS, each_occurrence=False))
+        if settings.gaussian_process:
+            counted.extend(
+                fingerprints.packed(counts, fingerprints.COUNT_BITS, each_occurrence=True)
+            )
+        if settings.gaussian_process or settings.atom_properties:
+            numbers.append(atom_properties(chunk))
+    graphs, properties = Graphs.joined(parts), np.concatenate(numbers)
+    types = graphs.nodes.types
     if settings.atom_properties:
         graphs = replace(graphs, nodes=Attributes.of(len(types), types, properties))
     nothing: Floats = np.empty((len(graphs), 0))

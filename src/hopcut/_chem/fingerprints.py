@@ -1,12 +1,13 @@
 """Morgan fingerprints of radius 2, as plain bits and with a bit for each occurrence."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 from rdkit import Chem
 from rdkit.Chem import rdFingerprintGenerator
 
-from hopcut._graphs.arrays import Floats
+from hopcut._graphs.arrays import Floats, Ints, spans
 
 BITS, COUNT_BITS = 2048, 4096
 _STRIDE = 2531
@@ -22,17 +23,22 @@ def substructure_counts(molecule: Chem.Mol) -> Counts:
     return counts
 
 
-def plain_bits(counts: Counts) -> bytes:
-    return _packed([key % BITS for key in counts], BITS)
-
-
-def count_bits(counts: Counts) -> bytes:
-    """The Tanimoto similarity of these is Σ min / Σ max of the counts, collisions aside."""
-    return _packed([bit for item in counts.items() for bit in _bits_of(*item)], COUNT_BITS)
+def packed(molecules: Sequence[Counts], size: int, each_occurrence: bool) -> bytes:
+    """``size`` bits for each molecule. With a bit for each occurrence, the Tanimoto similarity is
+    Σ min / Σ max of the counts, collisions aside.
+    """
+    rows = np.repeat(np.arange(len(molecules)), np.array([*map(len, molecules)], int))
+    bits: Ints = np.fromiter(chain.from_iterable(molecules), np.int64, len(rows))
+    if each_occurrence:
+        counts = np.fromiter(chain.from_iterable(m.values() for m in molecules), int, len(rows))
+        rows, bits = rows.repeat(counts), bits.repeat(counts) + _STRIDE * spans(0 * counts, counts)
+    flags = np.zeros((len(molecules), size), bool)
+    flags[rows, bits % size] = True
+    return np.packbits(flags, bitorder="little").tobytes()
 
 
 def share_among_atoms(molecule: Chem.Mol, credit: Floats) -> Floats:
-    """``[atoms]``: each of the ``count_bits`` hands its credit to the atoms that set it."""
+    """``[atoms]``: each bit of the counts hands its credit to the atoms that set it."""
     found = rdFingerprintGenerator.AdditionalOutput()
     found.AllocateBitInfoMap()
     _MORGAN.GetSparseCountFingerprint(molecule, additionalOutput=found)
@@ -50,9 +56,3 @@ def share_among_atoms(molecule: Chem.Mol, credit: Floats) -> Floats:
 
 def _bits_of(key: int, count: int) -> list[int]:
     return [(key + occurrence * _STRIDE) % COUNT_BITS for occurrence in range(count)]
-
-
-def _packed(bits: Sequence[int], size: int) -> bytes:
-    flags = np.zeros(size, bool)
-    flags[bits] = True
-    return np.packbits(flags, bitorder="little").tobytes()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hopcut._batches import in_batches
 from hopcut._chem.features import RDKIT_VERSION
 from hopcut._chem.molecules import Key, Molecules
 from hopcut._data.progress import progress_bar
@@ -20,7 +21,6 @@ from hopcut._graphs.graphs import Attributes, Graphs
 from hopcut._graphs.profiles import Profiles
 from hopcut._io.array_store import Arrays, Piece
 from hopcut._io.cache import cached
-from hopcut._io.pages import in_batches
 from hopcut._settings.molecules import MoleculeSettings
 from hopcut._structure.hops import Hops
 from hopcut._structure.structured import StructuredGraphs

@@ -1,7 +1,7 @@
 """A collection of undirected graphs. A data set and a batch are both one of these."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,6 +28,11 @@ class Attributes:
             np.ascontiguousarray(absent if types is None else types, dtype=np.int32),
             np.ascontiguousarray(absent if values is None else values, dtype=np.float32),
         )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Attributes"]) -> Self:
+        types, values = zip(*((part.types, part.values) for part in parts), strict=True)
+        return cls(np.concatenate(types), np.concatenate(values))
 
     @property
     def columns(self) -> tuple[int, int]:
@@ -118,6 +123,17 @@ class Graphs:
             sources[order].astype(np.int32),
             nodes or Attributes.of(total),
             (edges or Attributes.of(len(ends))).take(np.tile(kept, 2)[order]),
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Graphs"]) -> Self:
+        firsts = starts_of([part.node_count for part in parts]).tolist()
+        return cls(
+            starts_of(np.concatenate([np.diff(part.node_starts) for part in parts])),
+            starts_of(np.concatenate([np.diff(part.edge_starts) for part in parts])),
+            np.concatenate([part.neighbours + at for part, at in zip(parts, firsts, strict=False)]),
+            Attributes.joined([part.nodes for part in parts]),
+            Attributes.joined([part.edges for part in parts]),
         )
 
     def __len__(self) -> int:

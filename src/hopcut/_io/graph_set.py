@@ -150,7 +150,4 @@ def _joined(parts: list[Attributes], what: str, source: str, lines: Lines) -> At
                 f"{_where(source, lines, graph)}: each {what} has {part.describe()}, "
                 f"but in the graphs before it {first.describe()}"
             )
-    return Attributes(
-        np.concatenate([part.types for part in filled.values()]),
-        np.concatenate([part.values for part in filled.values()]),
-    )
+    return Attributes.joined(list(filled.values()))

@@ -1,13 +1,10 @@
 """A table that is read a few rows at a time."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Self, TypeVar
+from typing import Self
 
 from hopcut._io.table import Table
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -32,10 +29,3 @@ class Pages:
 
     def map(self, change: Callable[[Table], Table]) -> "Pages":
         return Pages(self.rows, lambda size: map(change, self.of_size(size)))
-
-
-def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    """At least one batch, even if it is empty."""
-    rest = iter(items)
-    yield list(islice(rest, size))
-    yield from iter(lambda: list(islice(rest, size)), [])

@@ -11,9 +11,10 @@ import pandas as pd
 import pyarrow
 import pyarrow.parquet
 
+from hopcut._batches import in_batches
 from hopcut._errors import HopcutError
 from hopcut._io.files import Rereadable
-from hopcut._io.pages import Pages, in_batches
+from hopcut._io.pages import Pages
 from hopcut._io.table import Table
 
 SUFFIXES = {".parquet", ".pq"}

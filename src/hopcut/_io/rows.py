@@ -5,9 +5,10 @@ from itertools import islice
 
 import pandas as pd
 
+from hopcut._batches import in_batches
 from hopcut._errors import HopcutError
 from hopcut._io.layout import Landmarks, find_layout
-from hopcut._io.pages import Pages, in_batches
+from hopcut._io.pages import Pages
 from hopcut._io.table import Table
 
 SAMPLE_ROWS, BATCH_ROWS = 50, 5000

@@ -6,8 +6,9 @@ from itertools import groupby, pairwise
 
 import pandas as pd
 
+from hopcut._batches import in_batches
 from hopcut._errors import HopcutError
-from hopcut._io.pages import Pages, in_batches
+from hopcut._io.pages import Pages
 from hopcut._io.table import Table, free_name
 from hopcut._io.text import Text
 

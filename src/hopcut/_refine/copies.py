@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from hopcut._graphs.colours import Colours, blend, of_multisets
 from hopcut._graphs.graphs import Graphs
-from hopcut._refine.colours import Colours, blend, of_multisets
 from hopcut._refine.refine import Refiner
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.structured import StructuredGraphs

@@ -5,8 +5,8 @@ from itertools import count
 
 import numpy as np
 
+from hopcut._graphs.colours import Colours, blend, class_count, of_attributes, of_multisets, of_rows
 from hopcut._graphs.graphs import Graphs
-from hopcut._refine.colours import Colours, blend, class_count, of_attributes, of_multisets, of_rows
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.structured import StructuredGraphs
 

@@ -17,9 +17,9 @@ from hopcut._data.sources import Source, find_smiles_column, open_data
 from hopcut._data.tasks import choose_targets, is_node_level
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Ints
+from hopcut._graphs.colours import class_numbers
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._io.table import Table
-from hopcut._refine.colours import class_numbers
 from hopcut._refine.copies import identities
 from hopcut._refine.floor import forced_error
 from hopcut._refine.refine import Colouring, colour
