@@ -1,16 +1,17 @@
 """What a network is told about atoms and bonds. None of it depends on the order of the atoms."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain, repeat
-from typing import Any, Self
+from array import array
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 from rdkit import Chem, rdBase
-from rdkit.Chem import Atom, Bond, Mol, rdCIPLabeler
+from rdkit.Chem import Atom, Bond, rdCIPLabeler
 
 from hopcut._batches import in_batches
-from hopcut._graphs.arrays import Ints, starts_of
+from hopcut._chem.smiles import NO_STEREO
+from hopcut._graphs.arrays import starts_of
 from hopcut._graphs.graphs import Attributes, Graphs
 
 ATOM_COLUMNS = (
@@ -25,58 +26,48 @@ LARGEST_RING = 9
 # RDKit's documentation puts this many comparisons at about a second; most molecules need 1%.
 MAX_CIP_STEPS = 1_250_000
 _CIP_CODES = {label: code for code, label in enumerate("RSrsEZezMPmp", start=1)}
-CHUNK = 64
-"""Molecules that are read together, and still fit in the processor's cache"""
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """A few molecules with their graphs. Each call into RDKit is dear, so a column is read with
-    one ``map``, and what NumPy can work out is not asked for.
-    """
-
-    molecules: list[Chem.Mol]
-    atoms: list[Chem.Atom]
-    graphs: Graphs
-
-    @classmethod
-    def of(cls, molecules: list[Chem.Mol]) -> Self:
-        has_labels = [_label_stereo(molecule) for molecule in molecules]
-        sizes, bond_counts = (
-            _column(Mol.GetNumAtoms, molecules),
-            _column(Mol.GetNumBonds, molecules),
-        )
-        atoms = _parts(Mol.GetAtomWithIdx, molecules, sizes)
-        bonds = _parts(Mol.GetBondWithIdx, molecules, bond_counts)
-        ends = np.c_[_column(Bond.GetBeginAtomIdx, bonds), _column(Bond.GetEndAtomIdx, bonds)]
-        ends += np.repeat(starts_of(sizes)[:-1], bond_counts)[:, None]
-        rings = _smallest_rings(molecules, sizes)
-        # Only a bond between two atoms of rings can be in one.
-        in_ring = (rings[ends] > 0).all(1)
-        in_ring[in_ring] = _column(
-            Bond.IsInRing, [bonds[at] for at in np.flatnonzero(in_ring).tolist()]
-        )
-        atom_types = np.c_[
-            _column(Atom.GetAtomicNum, atoms), np.bincount(ends.ravel(), minlength=len(atoms)),
-            _column(Atom.GetFormalCharge, atoms), _column(Atom.GetTotalNumHs, atoms),
-            _column(Atom.GetHybridization, atoms), _column(Atom.GetIsAromatic, atoms), rings,
-            _cip_codes(Atom.HasProp, atoms) * np.repeat(has_labels, sizes),
-        ]  # fmt: skip
-        bond_types = np.c_[
-            _column(Bond.GetBondType, bonds), _column(Bond.GetIsConjugated, bonds), in_ring,
-            _cip_codes(Bond.HasProp, bonds) * np.repeat(has_labels, bond_counts),
-        ]  # fmt: skip
-        nodes, edges = (Attributes.of(len(types), types) for types in (atom_types, bond_types))
-        return cls(molecules, atoms, Graphs.from_edges(sizes, ends, nodes, edges))
-
-
-def chunks(molecules: Iterable[Chem.Mol]) -> Iterator[Chunk]:
-    """At least one. The molecules need not all be in memory."""
-    return map(Chunk.of, in_batches(molecules, CHUNK))
+CHUNK = 128
+"""Molecules that are held at a time"""
+_OF_ATOMS = (
+    Atom.GetAtomicNum, Atom.GetFormalCharge, Atom.GetTotalNumHs, Atom.GetHybridization,
+    Atom.GetIsAromatic,
+)  # fmt: skip
+_OF_BONDS = (
+    Bond.GetBeginAtomIdx, Bond.GetEndAtomIdx, Bond.GetBondType, Bond.GetIsConjugated, Bond.IsInRing,
+)  # fmt: skip
 
 
 def molecule_graphs(molecules: Iterable[Chem.Mol]) -> Graphs:
-    return Graphs.joined([chunk.graphs for chunk in chunks(molecules)])
+    """The molecules need not all be in memory."""
+    return Graphs.joined([*map(_graphs, in_batches(molecules, CHUNK))])
+
+
+def atoms_of(molecule: Chem.Mol) -> list[Atom]:
+    """Several times quicker than ``GetAtoms``."""
+    return [*map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))]
+
+
+def _graphs(molecules: list[Chem.Mol]) -> Graphs:
+    """Each call into RDKit is dear, so a column takes one ``map``, and NumPy finds the degrees."""
+    of_atoms: list[list[int]] = [[] for _ in range(len(_OF_ATOMS) + 1)]
+    of_bonds: list[list[int]] = [[] for _ in range(len(_OF_BONDS) + 1)]
+    sizes, bond_counts, rings = [], [], []
+    for molecule in molecules:
+        has_labels, atoms = _label_stereo(molecule), atoms_of(molecule)
+        bonds = [*map(molecule.GetBondWithIdx, range(molecule.GetNumBonds()))]
+        for columns, readers, parts in ((of_atoms, _OF_ATOMS, atoms), (of_bonds, _OF_BONDS, bonds)):
+            for column, read in zip(columns, readers, strict=False):
+                column.extend(map(read, parts))
+            columns[-1].extend(map(_cip_code, parts) if has_labels else repeat(0, len(parts)))
+        rings += _smallest_rings(molecule)
+        sizes.append(len(atoms))
+        bond_counts.append(len(bonds))
+    element, *others, label = (np.frombuffer(array("i", c), np.intc) for c in of_atoms)
+    bond_types = np.transpose([np.frombuffer(array("i", c), np.intc) for c in of_bonds])
+    ends = bond_types[:, :2] + np.repeat(starts_of(sizes)[:-1], bond_counts)[:, None]
+    degree = np.bincount(ends.ravel(), minlength=len(element))
+    nodes = Attributes.of(len(element), np.transpose([element, degree, *others, rings, label]))
+    return Graphs.from_edges(sizes, ends, nodes, Attributes.of(len(ends), bond_types[:, 2:]))
 
 
 def without_ring_perception(graphs: Graphs) -> Graphs:
@@ -93,6 +84,8 @@ def element_symbol(number: int) -> str:
 
 def _label_stereo(molecule: Chem.Mol) -> bool:
     """Assign CIP labels. A cage too symmetric to label in time goes without any."""
+    if molecule.HasProp(NO_STEREO):
+        return False
     try:
         rdCIPLabeler.AssignCIPLabels(molecule, maxRecursiveIterations=MAX_CIP_STEPS)
     except RuntimeError:
@@ -100,28 +93,14 @@ def _label_stereo(molecule: Chem.Mol) -> bool:
     return True
 
 
-def _column(read: Callable[..., int], parts: list[Any], *more: Iterable[Any]) -> Ints:
-    return np.fromiter(map(read, parts, *more), np.int64, len(parts))
+def _smallest_rings(molecule: Chem.Mol) -> list[int]:
+    found = [0] * molecule.GetNumAtoms()
+    for ring in sorted(molecule.GetRingInfo().AtomRings(), key=len, reverse=True):
+        size = min(len(ring), LARGEST_RING)
+        for atom in ring:
+            found[atom] = size
+    return found
 
 
-def _parts(
-    get: Callable[[Chem.Mol, int], Any], molecules: list[Chem.Mol], counts: Ints
-) -> list[Any]:
-    each = (map(get, repeat(m), range(n)) for m, n in zip(molecules, counts.tolist(), strict=True))
-    return list(chain.from_iterable(each))
-
-
-def _smallest_rings(molecules: list[Chem.Mol], sizes: Ints) -> Ints:
-    found = [0] * int(sizes.sum())
-    for molecule, first in zip(molecules, starts_of(sizes).tolist(), strict=False):
-        for ring in sorted(molecule.GetRingInfo().AtomRings(), key=len, reverse=True):
-            for atom in ring:
-                found[first + atom] = len(ring)
-    return np.minimum(np.array(found, np.int64), LARGEST_RING)
-
-
-def _cip_codes(has: Callable[[Any, str], bool], parts: list[Any]) -> Ints:
-    codes = _column(has, parts, repeat("_CIPCode"))
-    for at in np.flatnonzero(codes).tolist():
-        codes[at] = _CIP_CODES.get(parts[at].GetProp("_CIPCode"), 0)
-    return codes
+def _cip_code(part: Atom | Bond) -> int:
+    return _CIP_CODES.get(part.GetProp("_CIPCode"), 0) if part.HasProp("_CIPCode") else 0

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from rdkit import Chem
 
+from hopcut._batches import in_batches
 from hopcut._chem import fingerprints
 from hopcut._chem.descriptors import descriptors
-from hopcut._chem.features import chunks
+from hopcut._chem.features import CHUNK, molecule_graphs
 from hopcut._chem.properties import PROPERTIES, atom_properties
 from hopcut._graphs.arrays import Floats
 from hopcut._graphs.graphs import Attributes, Graphs
@@ -20,16 +21,16 @@ def featurise(molecules: Iterable[Chem.Mol], settings: MoleculeSettings) -> tupl
     """The molecules need not all be in memory."""
     parts, numbers = [], [np.empty((0, len(PROPERTIES)))]
     plain, counted = bytearray(), bytearray()
-    for chunk in chunks(molecules):
-        parts.append(chunk.graphs)
-        counts = [*map(fingerprints.substructure_counts, chunk.molecules)]
+    for chunk in in_batches(molecules, CHUNK):
+        parts.append(molecule_graphs(chunk))
+        counts = [*map(fingerprints.substructure_counts, chunk)]
         plain.extend(fingerprints.packed(counts, fingerprints.BITS, each_occurrence=False))
         if settings.gaussian_process:
             counted.extend(
                 fingerprints.packed(counts, fingerprints.COUNT_BITS, each_occurrence=True)
             )
         if settings.gaussian_process or settings.atom_properties:
-            numbers.append(atom_properties(chunk))
+            numbers.append(atom_properties(chunk, parts[-1]))
     graphs, properties = Graphs.joined(parts), np.concatenate(numbers)
     types = graphs.nodes.types
     if settings.atom_properties:

@@ -1,5 +1,6 @@
 """Each atom's share of a few physical properties, by RDKit's quick additive methods."""
 
+from collections.abc import Sequence
 from itertools import chain, repeat
 
 import numpy as np
@@ -7,23 +8,27 @@ from rdkit import Chem
 from rdkit.Chem import rdMolDescriptors, rdPartialCharges
 
 from hopcut._chem.crippen import crippen_terms
-from hopcut._chem.features import Chunk
+from hopcut._chem.features import atoms_of
 from hopcut._graphs.arrays import Floats
+from hopcut._graphs.graphs import Graphs
 
 PROPERTIES = ("logP", "refractivity", "polar surface", "charge", "charge of its hydrogens")
 _CHARGES = "_GasteigerCharge", "_GasteigerHCharge"
 
 
-def atom_properties(chunk: Chunk) -> Floats:
+def atom_properties(molecules: Sequence[Chem.Mol], graphs: Graphs) -> Floats:
     """``[atoms, PROPERTIES]``: Wildman and Crippen's terms, Ertl's TPSA and Gasteiger's charges."""
-    molecules, atoms = chunk.molecules, chunk.atoms
+    columns: list[list[float]] = [[] for _ in _CHARGES]
     for molecule in molecules:
         rdPartialCharges.ComputeGasteigerCharges(molecule)
-    charges = np.array([[*map(Chem.Atom.GetDoubleProp, atoms, repeat(name))] for name in _CHARGES])
+        atoms = atoms_of(molecule)
+        for column, name in zip(columns, _CHARGES, strict=True):
+            column.extend(map(Chem.Atom.GetDoubleProp, atoms, repeat(name)))
+    charges = np.array(columns)
     # An element without Gasteiger parameters makes the charges around it undefined.
     charges[~np.isfinite(charges)] = 0
-    found = np.empty((len(atoms), len(PROPERTIES)))
-    found[:, :2] = crippen_terms(molecules, chunk.graphs)
+    found = np.empty((graphs.node_count, len(PROPERTIES)))
+    found[:, :2] = crippen_terms(molecules, graphs)
     found[:, 2] = [*chain.from_iterable(map(rdMolDescriptors._CalcTPSAContribs, molecules))]
     found[:, 3:] = charges.T.clip(-1, 1).round(6)
     return found

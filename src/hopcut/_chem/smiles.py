@@ -7,6 +7,8 @@ from rdkit import Chem, rdBase
 from hopcut._errors import HopcutError
 
 MAX_LENGTH = 5_000
+NO_STEREO = "_noStereo"
+"""A property of molecules whose SMILES cannot have given them any"""
 
 # RDKit would read up to a space or an unknown character, and take the rest for a name.
 _WHOLE = re.compile(r"[!-~]+(\s+\|[ -~]*\|)?")
@@ -44,7 +46,10 @@ def parse_smiles(text: str) -> Chem.Mol:
 def _parse_plain(text: str) -> Chem.Mol | None:
     """A quarter quicker, for it skips the search for hydrogen atoms and stereochemistry."""
     molecule = Chem.MolFromSmiles(text, _UNCHECKED)
-    return None if molecule is None or Chem.SanitizeMol(molecule, catchErrors=True) else molecule
+    if molecule is None or Chem.SanitizeMol(molecule, catchErrors=True):
+        return None
+    molecule.SetBoolProp(NO_STEREO, True)
+    return molecule
 
 
 def is_molecule(text: str) -> bool:

@@ -6,7 +6,6 @@ import numpy as np
 from rdkit import Chem
 
 from hopcut._chem.descriptors import atom_shares, atom_terms, without_atoms
-from hopcut._chem.features import Chunk
 from hopcut._chem.fingerprints import share_among_atoms
 from hopcut._chem.properties import atom_properties
 from hopcut._chem.standard import standard_molecule
@@ -101,8 +100,9 @@ def _by_process(
     process: Process, samples: Samples, sample: int, molecule: Chem.Mol, output: int
 ) -> Floats:
     assert samples.profiles is not None
-    types = samples.graphs.nodes.types[slice(*samples.graphs.node_starts[sample : sample + 2])]
-    bulk, detail = atom_shares(atom_terms(types, atom_properties(Chunk.of([molecule]))), len(types))
+    graph = samples.graphs.take(samples.graphs.select(np.array([sample])))
+    types = graph.nodes.types
+    bulk, detail = atom_shares(atom_terms(types, atom_properties([molecule], graph)), len(types))
     known = process.likeness.known
     start = without_atoms(known.bulk.mean(0), known.detail.mean(0))
     one = samples.profiles[sample : sample + 1]
