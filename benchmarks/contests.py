@@ -45,6 +45,7 @@ def our_trainer(
     epochs: int,
     network: NetworkSettings,
     device: torch.device | str = "cpu",
+    **training: object,
 ) -> Trainer:
     """The product's own loop, with its default optimiser and all its atom and bond features."""
     encoded, nodes, edges = _encoded(graphs)
@@ -56,7 +57,7 @@ def our_trainer(
         everything,
         everything[:0],
     )
-    settings = TrainingSettings(epochs=epochs, batch_size=BATCH)
+    settings = TrainingSettings(epochs=epochs, batch_size=BATCH, **training)
     return Trainer(build_network(network, nodes, edges, 1).to(device), problem, settings)
 
 

@@ -47,6 +47,7 @@ def main(
     choose = partial(NetworkSettings.choose, cut_encoding=cut)
     models = {
         "`kp-gin+`": contests.SETTINGS,
+        "`kp-gin+` with Adam": contests.SETTINGS,
         "Its dense layers alone": contests.SETTINGS,
         "`sagin`": choose(model="sagin", **sized),
         "`hopcut` of that size": choose(**sized),
@@ -54,13 +55,17 @@ def main(
         "`hopcut`, default for molecules": choose(**defaults.SIZES),
     }
     if not any(graphs.nodes.columns):
-        del models[
-            "Its dense layers alone"
-        ]  # All nodes would be alike, and the gradients overflow.
+        # All nodes would be alike, and the gradients overflow.
+        del models["Its dense layers alone"]
     stack = baselines.Stack([baselines.GINE(WIDTH) for _ in range(LAYERS)], WIDTH)
     rivals = {"GINE": baselines.Run(stack, baselines.as_data(graphs, labels, 1), BATCH).epoch}
     for name, settings in models.items():
-        epochs = contests.our_trainer(graphs, labels, 2 * (rounds + 1), settings).epochs()
+        training = (
+            {"optimizer": "adam", "weight_decay": 0} if "Adam" in name or "alone" in name else {}
+        )
+        epochs = contests.our_trainer(
+            graphs, labels, 2 * (rounds + 1), settings, **training
+        ).epochs()
         rivals[name] = partial(dense_alone if "alone" in name else next, epochs)
     by_threads = []
     for threads in (1, 2):

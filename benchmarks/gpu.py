@@ -1,4 +1,4 @@
-"""An epoch on a GPU, with Triton's kernels and with plain torch."""
+"""An epoch on a GPU, in plain torch, with Triton's kernels, and with those in mixed precision."""
 
 import os
 from functools import partial
@@ -23,15 +23,17 @@ def main(rounds: int = 5, device: str = "cuda") -> None:
         os.environ["HOPCUT_TRITON"] = switch
         next(epochs)  # It reads each step's loss, and so waits for the device.
 
-    print("| Model | Triton, s | Plain torch, s | Ratio |\n|---|---|---|---|")
+    ways = {"Plain torch": ("0", False), "Triton": ("1", False), "Mixed precision": ("1", True)}
+    print("| Model | {}, s | {}, s | {}, s |\n|---|---|---|---|".format(*ways))
     for name in ("hopcut", "kp-gin+", "sagin"):
-        settings = NetworkSettings.choose(model=name)
-        trainers = (
-            contests.our_trainer(graphs, labels, rounds + 1, settings, hardware) for _ in "10"
-        )
-        rivals = {s: partial(epoch, t.epochs(), s) for s, t in zip("10", trainers, strict=True)}
-        fused, plain = race(rivals, rounds).values()
-        print(f"| `{name}` | {fused:.3g} | {plain:.3g} | {fused / plain:.3g} |", flush=True)
+        settings, rivals = NetworkSettings.choose(model=name), {}
+        for way, (switch, mixed) in ways.items():
+            trainer = contests.our_trainer(
+                graphs, labels, rounds + 1, settings, hardware, mixed_precision=mixed
+            )
+            rivals[way] = partial(epoch, trainer.epochs(), switch)
+        seconds = race(rivals, rounds).values()
+        print("| `{}` | {:.3g} | {:.3g} | {:.3g} |".format(name, *seconds), flush=True)
 
 
 typer.run(main)

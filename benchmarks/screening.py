@@ -1,5 +1,6 @@
 """``hopcut predict`` beside ``chemprop predict``, start-up included; and its memory."""
 
+import compileall
 import os
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from statistics import median
 import pandas as pd
 import typer
 
+import hopcut
 from benchmarks.molecules.sets import SETS
 from benchmarks.processes import cost
 from hopcut._chem.smiles import is_molecule
@@ -31,6 +33,8 @@ def _train(data_dir: Path, scratch: Path) -> dict[str, Path]:
 
 @app.command()
 def speed(data_dir: Path, rounds: int = 1) -> None:
+    # As pip does for an installed package, such as Chemprop.
+    compileall.compile_dir(Path(hopcut.__file__).parent, quiet=1)
     chemprop = os.environ.get("CHEMPROP", "chemprop")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -47,6 +51,8 @@ def speed(data_dir: Path, rounds: int = 1) -> None:
         )  # fmt: skip
         peer = [chemprop, "predict", "-i", data, "-o", out, "--model-paths", scratch / "peer"]
         commands["Chemprop"] = [*peer, *FASTEST]
+        for name in ("one network", "default ensemble"):  # A first run compiles the kernels.
+            cost(*HOPCUT, "predict", scratch / name, scratch / "train.csv", "-o", out)
         print("| | One thread, s | Two threads, s |\n|---|---|---|")
         for label, command in commands.items():
             seconds = [

@@ -1,16 +1,19 @@
 """Triton's kernels, on a GPU or else in its interpreter; and every model on a GPU."""
 
 import networkx as nx
+import numpy as np
 import pytest
 import torch
 from numpy.testing import assert_allclose
 
 import hopcut
 from hopcut._nn.batch import Batch
+from hopcut._nn.resident import Resident
 from hopcut._ops import reference
 from hopcut._settings.architectures import ARCHITECTURES
 from hopcut._structure.structured import StructuredGraphs
 from tests.graphs import assorted, collect
+from tests.networks import small_settings, untrained
 from tests.tables import sample_table, train
 from tests.test_ops import CODES, HOPS, SETTINGS, assert_same_with_gradients
 
@@ -66,6 +69,29 @@ def test_half_precision_is_summed_in_full(batch):
 def test_graphs_without_edges():
     empty = Batch.of(StructuredGraphs.of(collect([nx.empty_graph(3)]), SETTINGS), DEVICE)
     assert not gpu.pair_sums(random(3, 4), random(CODES, 4), empty.pairs, True).any()
+
+
+@pytest.mark.parametrize("name", ["hopcut", "kp-gin+", "kp-gcn", "sapna"])
+def test_batches_cut_on_the_device_are_the_host_s(name, rng):
+    settings = small_settings(name)
+    data, network = StructuredGraphs.of(collect(assorted(rng)), settings), untrained(settings)
+    graphs = np.r_[rng.permutation(len(data))[:-2], 3, 3]
+    expected = network(Batch.of(data.take(graphs)))
+    found = network.to(DEVICE)(Resident(data, Batch.of(data, DEVICE)).take(graphs))
+    torch.testing.assert_close(found.cpu(), expected)
+
+
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_mixed_precision_trains_nearly_the_same_model(name):
+    def predictions(mixed):
+        settings = {"model": name, "width": 16, "layers": 2, "mixed_precision": mixed}
+        settings |= {"optimizer": "adamw", "learning_rate": 1e-4, "ensemble": 1}
+        model = train(sample_table(), "weight", settings=settings, epochs=1, device=DEVICE)
+        return model.predict(sample_table()).weight_pred
+
+    mixed, full = predictions(True), predictions(False)
+    assert not mixed.equals(full)
+    assert_allclose(mixed, full, rtol=0.05)
 
 
 @pytest.mark.skipif(DEVICE == "cpu", reason="needs a GPU")

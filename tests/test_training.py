@@ -3,12 +3,14 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+from hopcut._settings.training import TrainingSettings
 from hopcut._training.checkpoint import Epoch
 from hopcut._training.labels import Labels
 from hopcut._training.loop import best_epoch
 from hopcut._training.loss import Loss
 from hopcut._training.metrics import score
 from hopcut._training.muon import Muon
+from hopcut._training.schedule import Schedule
 from hopcut._training.splits import TEST, TRAIN, VAL, split_groups, split_strata
 from hopcut._training.targets import Target
 
@@ -100,3 +102,20 @@ def test_each_stratum_is_split_in_the_chosen_shares(sizes):
     for stratum, count in enumerate([180, 20]):
         found = np.bincount(parts[strata == stratum], minlength=3)
         np.testing.assert_allclose(found, np.multiply(sizes, count), atol=1)
+
+
+@pytest.mark.parametrize("kind", ["plateau", "step"])
+def test_published_schedules_are_torch_s(kind, rng):
+    settings = TrainingSettings(schedule=kind, schedule_factor=0.3, schedule_epochs=2, epochs=99)
+    adam = torch.optim.Adam([torch.zeros(1, requires_grad=True)], settings.learning_rate)
+    rates, history = torch.optim.lr_scheduler, []
+    plateau = rates.ReduceLROnPlateau(adam, factor=0.3, patience=2, eps=0)
+    theirs = plateau if kind == "plateau" else rates.StepLR(adam, 2, 0.3)
+    for number, loss in enumerate(rng.random(40) + np.linspace(1, 0.5, 40), start=1):
+        adam.step()
+        theirs.step(*[loss] * (kind == "plateau"))
+        history.append(Epoch(number, 0, loss, 0))
+        schedule, rate = Schedule(settings, history), adam.param_groups[0]["lr"]
+        assert settings.learning_rate * schedule.factor(0.5) == pytest.approx(rate)
+        assert schedule.has_run_out == (kind == "plateau" and rate < 1e-6)
+    assert rate < 1e-6

@@ -1,4 +1,4 @@
-from hopcut._cli.main import main
+from hopcut._cli.main import run
 
 if __name__ == "__main__":
-    main()
+    run()

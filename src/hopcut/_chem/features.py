@@ -51,7 +51,8 @@ def _graphs(molecules: list[Chem.Mol]) -> Graphs:
     """Each call into RDKit is dear, so a column takes one ``map``, and NumPy finds the degrees."""
     of_atoms: list[list[int]] = [[] for _ in range(len(_OF_ATOMS) + 1)]
     of_bonds: list[list[int]] = [[] for _ in range(len(_OF_BONDS) + 1)]
-    sizes, bond_counts, rings = [], [], []
+    rings: list[int] = []
+    sizes, bond_counts = [], []
     for molecule in molecules:
         has_labels, atoms = _label_stereo(molecule), atoms_of(molecule)
         bonds = [*map(molecule.GetBondWithIdx, range(molecule.GetNumBonds()))]
@@ -59,14 +60,15 @@ def _graphs(molecules: list[Chem.Mol]) -> Graphs:
             for column, read in zip(columns, readers, strict=False):
                 column.extend(map(read, parts))
             columns[-1].extend(map(_cip_code, parts) if has_labels else repeat(0, len(parts)))
-        rings += _smallest_rings(molecule)
+        rings.extend(map(molecule.GetRingInfo().MinAtomRingSize, range(len(atoms))))
         sizes.append(len(atoms))
         bond_counts.append(len(bonds))
     element, *others, label = (np.frombuffer(array("i", c), np.intc) for c in of_atoms)
     bond_types = np.transpose([np.frombuffer(array("i", c), np.intc) for c in of_bonds])
     ends = bond_types[:, :2] + np.repeat(starts_of(sizes)[:-1], bond_counts)[:, None]
     degree = np.bincount(ends.ravel(), minlength=len(element))
-    nodes = Attributes.of(len(element), np.transpose([element, degree, *others, rings, label]))
+    ring = np.minimum(rings, LARGEST_RING)
+    nodes = Attributes.of(len(element), np.transpose([element, degree, *others, ring, label]))
     return Graphs.from_edges(sizes, ends, nodes, Attributes.of(len(ends), bond_types[:, 2:]))
 
 
@@ -91,15 +93,6 @@ def _label_stereo(molecule: Chem.Mol) -> bool:
     except RuntimeError:
         return False
     return True
-
-
-def _smallest_rings(molecule: Chem.Mol) -> list[int]:
-    found = [0] * molecule.GetNumAtoms()
-    for ring in sorted(molecule.GetRingInfo().AtomRings(), key=len, reverse=True):
-        size = min(len(ring), LARGEST_RING)
-        for atom in ring:
-            found[atom] = size
-    return found
 
 
 def _cip_code(part: Atom | Bond) -> int:

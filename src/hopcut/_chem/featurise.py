@@ -19,8 +19,8 @@ from hopcut._settings.molecules import MoleculeSettings
 
 def featurise(molecules: Iterable[Chem.Mol], settings: MoleculeSettings) -> tuple[Graphs, Profiles]:
     """The molecules need not all be in memory."""
-    parts, numbers = [], [np.empty((0, len(PROPERTIES)))]
-    plain, counted = bytearray(), bytearray()
+    numbers: list[Floats] = [np.empty((0, len(PROPERTIES)))]
+    parts, plain, counted = [], bytearray(), bytearray()
     for chunk in in_batches(molecules, CHUNK):
         parts.append(molecule_graphs(chunk))
         counts = [*map(fingerprints.substructure_counts, chunk)]

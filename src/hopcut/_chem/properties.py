@@ -1,13 +1,13 @@
 """Each atom's share of a few physical properties, by RDKit's quick additive methods."""
 
 from collections.abc import Sequence
-from itertools import chain, repeat
+from itertools import repeat
 
 import numpy as np
 from rdkit import Chem
-from rdkit.Chem import rdMolDescriptors, rdPartialCharges
+from rdkit.Chem import rdPartialCharges
 
-from hopcut._chem.crippen import crippen_terms
+from hopcut._chem.atom_types import typed_terms
 from hopcut._chem.features import atoms_of
 from hopcut._graphs.arrays import Floats
 from hopcut._graphs.graphs import Graphs
@@ -28,7 +28,6 @@ def atom_properties(molecules: Sequence[Chem.Mol], graphs: Graphs) -> Floats:
     # An element without Gasteiger parameters makes the charges around it undefined.
     charges[~np.isfinite(charges)] = 0
     found = np.empty((graphs.node_count, len(PROPERTIES)))
-    found[:, :2] = crippen_terms(molecules, graphs)
-    found[:, 2] = [*chain.from_iterable(map(rdMolDescriptors._CalcTPSAContribs, molecules))]
+    found[:, :3] = typed_terms(molecules, graphs)
     found[:, 3:] = charges.T.clip(-1, 1).round(6)
     return found

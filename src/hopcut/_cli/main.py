@@ -1,5 +1,6 @@
 """The ``hopcut`` command: its subcommands, and how messages and errors reach the user."""
 
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -10,6 +11,7 @@ import hopcut
 from hopcut._cli.cache import cache
 from hopcut._cli.distinguish import distinguish
 from hopcut._cli.predict import embed, evaluate, explain, predict
+from hopcut._cli.reproduce import reproduce
 from hopcut._cli.train import demo, train
 
 app = typer.Typer(
@@ -19,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, train, predict, evaluate, embed, explain, distinguish, cache):
+for command in (demo, train, predict, evaluate, embed, explain, distinguish, reproduce, cache):
     app.command()(command)
 
 
@@ -43,6 +45,17 @@ class _Messages(logging.Handler):
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         erase_bar = "\r\033[K" * sys.stderr.isatty()
         print(erase_bar + prefix + record.getMessage(), file=sys.stderr)
+
+
+def run() -> None:
+    """``main`` in a process of its own. Python's collector would search all that torch imports
+    again and again, and once more on the way out.
+    """
+    gc.set_threshold(100_000)
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import xlsxwriter
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from hopcut._errors import HopcutError, listing, unknown_name
@@ -79,6 +78,8 @@ def _fits(rows: list[NumberedRow], landmarks: Landmarks) -> bool:
 
 def as_workbook(frame: pd.DataFrame) -> bytes:
     """An .xlsx file. No text becomes a formula, a link or a date, and ``007`` stays ``007``."""
+    import xlsxwriter  # Slow to import, and seldom needed.
+
     if len(frame) >= MAX_ROWS or frame.shape[1] > MAX_COLUMNS:
         raise HopcutError("the table is too large for Excel; write .csv or .parquet")
     data = io.BytesIO()

@@ -42,7 +42,7 @@ class Batch:
     @classmethod
     def of(cls, data: StructuredGraphs, device: torch.device | str = "cpu") -> Self:
         def tensor(array: Ints | Floats) -> Tensor:
-            return torch.from_numpy(array).to(device)
+            return torch.from_numpy(np.require(array, requirements="W")).to(device)
 
         graphs, hops = data.graphs, data.hops
         kinds, kind_of_edge = graphs.edges.distinct()

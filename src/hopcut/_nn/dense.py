@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from hopcut._ops.gelu import gelu
 from hopcut._ops.matmul import linear
 
 
@@ -14,6 +15,11 @@ class Linear(nn.Linear):
 
     def forward(self, x: Tensor) -> Tensor:
         return linear(x, self.weight, self.bias)
+
+
+class GELU(nn.Module):
+    def forward(self, x: Tensor) -> Tensor:
+        return gelu(x)
 
 
 class BatchNorm(nn.BatchNorm1d):

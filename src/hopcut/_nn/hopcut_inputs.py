@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import BatchNorm, Linear
+from hopcut._nn.dense import GELU, BatchNorm, Linear
 from hopcut._nn.encoders import CodeTable
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.encodings import MARKS, encoding_columns
@@ -26,7 +26,7 @@ class EncodingInput(nn.Module):
         columns, width = encoding_columns(settings), settings.width
         self.names, total = list(columns), sum(columns.values())
         self.norm = BatchNorm(total, affine=False)
-        self.mlp = nn.Sequential(Linear(total, width), nn.GELU(), Linear(width, width))
+        self.mlp = nn.Sequential(Linear(total, width), GELU(), Linear(width, width))
 
     def forward(self, batch: Batch) -> Tensor:
         assert self.norm.running_mean is not None
@@ -62,7 +62,10 @@ class PeripheralInput(nn.Module):
         logs = rows[:, slots:].to(self.hops.dtype).log1p()
         edges = (self.types(rows[:, :slots]) * logs[:, :slots, None]).sum(1)
         table = functional.gelu(edges + self.configuration(logs[:, slots:]))
-        return (functional.embedding(batch.peripheral_index, table) * self.hops).sum(0)
+        out = table.new_zeros(())
+        for index, weights in zip(batch.peripheral_index, self.hops, strict=True):
+            out = torch.addcmul(out, table.index_select(0, index), weights)
+        return out
 
 
 class PairInput(nn.Module):

@@ -1,16 +1,16 @@
 """The ``hopcut`` network: K-hop messages, filtered by what each pair of nodes has in common."""
 
 from torch import Tensor, nn
-from torch.nn import functional
 
 from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
-from hopcut._nn.dense import Linear, RunningMean
+from hopcut._nn.dense import GELU, Linear, RunningMean
 from hopcut._nn.encoders import FeatureEncoder
 from hopcut._nn.hopcut_inputs import EncodingInput, PairInput, PeripheralInput
 from hopcut._nn.network import Network
 from hopcut._nn.readout import Pooling
 from hopcut._ops.aggregate import filtered_sums
+from hopcut._ops.gelu import gelu
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.encodings import encoding_columns
 
@@ -30,14 +30,14 @@ class FilterLayer(nn.Module):
         self.value = nn.Sequential(nn.LayerNorm(width), Linear(width, width))
         self.merge = Linear(width, width)
         self.update = nn.Sequential(
-            nn.LayerNorm(width), Linear(width, 2 * width), nn.GELU(), Linear(2 * width, width)
+            nn.LayerNorm(width), Linear(width, 2 * width), GELU(), Linear(2 * width, width)
         )
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, h: Tensor, pair_vectors: Tensor, batch: Batch) -> Tensor:
         values, hop = self.value(h), batch.pair_kinds[:, :1] + 1
         sums = values + filtered_sums(values, self.filter(pair_vectors) / hop, batch.pairs)
-        h = h + self.dropout(self.merge(functional.gelu(sums)))
+        h = h + self.dropout(self.merge(gelu(sums)))
         out: Tensor = h + self.dropout(self.update(h))
         return out
 

@@ -48,9 +48,7 @@ class Network(nn.Module):
 
     @property
     def output_layer(self) -> nn.Linear:
-        last = self.head[-1]
-        assert isinstance(last, nn.Linear)
-        return last
+        return next(layer for layer in reversed(self.head) if isinstance(layer, nn.Linear))
 
     @property
     def device(self) -> torch.device:

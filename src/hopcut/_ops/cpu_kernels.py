@@ -8,8 +8,8 @@ graphs, so no two write to the same node. Gradients are added to; those that all
 from numba import prange
 
 from hopcut._graphs.arrays import Floats, Ints
+from hopcut._lanes import LANES, accumulate, load, read_ahead, store, where_less, zeros
 from hopcut._ops.gaussian import gaussian
-from hopcut._ops.lanes import LANES, accumulate, load, read_ahead, store, where_less, zeros
 from hopcut._ops.threads import threaded
 
 Lists = tuple[Ints, Ints, Ints]

@@ -7,7 +7,7 @@ from typing import Any
 from numba import types
 from numba.extending import overload
 
-from hopcut._ops.lanes import erfc, exp, magnitude, nearest_whole, power_of_two, where_less
+from hopcut._lanes import erfc, exp, magnitude, nearest_whole, power_of_two, where_less
 
 _PEAK = 1 / math.sqrt(2 * math.pi)
 _FAR = 10

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from hopcut._graphs.arrays import Floats, Ints
-from hopcut._ops.lanes import LANES, load, store
+from hopcut._lanes import LANES, load, store
 from hopcut._ops.threads import cut_evenly, threaded
 
 PAYS = llvmlite.binding.get_host_cpu_name().startswith("znver") and bool(

@@ -35,7 +35,7 @@ def choose_settings(
         for given in (chosen, fallback or {})
     )
     try:
-        return Settings(
+        settings = Settings(
             NetworkSettings.choose(below[0], **network),
             TrainingSettings(**below[1] | training),
             MoleculeSettings(**below[2] | molecules),
@@ -46,6 +46,11 @@ def choose_settings(
             raise cause from None
         problem = first["msg"].replace("Input should", "it should")
         raise HopcutError(f"{first['loc'][0]} cannot be {first['input']!r}: {problem}") from None
+    schedule = settings.training.schedule
+    for name in ("schedule_factor", "schedule_epochs"):
+        if name in chosen and schedule in {"cosine", "constant"}:
+            raise HopcutError(f"the setting {name!r} would have no effect: schedule is {schedule}")
+    return settings
 
 
 def check_needed(chosen: Mapping[str, Any], node_level: bool, tasks: Collection[str] = ()) -> None:

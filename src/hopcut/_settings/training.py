@@ -15,7 +15,11 @@ class TrainingSettings(BaseModel):
     seed: int = Field(default=0, ge=0, lt=2**63)
     ensemble: int = Field(default=1, ge=1, le=100)
     balance: bool = False
-    optimizer: Literal["muon", "adamw"] = "muon"
+    optimizer: Literal["muon", "adamw", "adam"] = "muon"
     learning_rate: float = Field(default=0.008, gt=0)
     weight_decay: float = Field(default=0.2, ge=0)
+    schedule: Literal["cosine", "constant", "plateau", "step"] = "cosine"
+    schedule_factor: float = Field(default=0.5, gt=0, lt=1)
+    schedule_epochs: int = Field(default=10, ge=1)
+    mixed_precision: bool = False
     regression_loss: Literal["huber", "mse", "mae"] = "huber"

@@ -13,9 +13,10 @@ from numba.extending import overload
 
 from hopcut._graphs.arrays import Ints, Numbers, unsigned
 from hopcut._jit import compiled
+from hopcut._lanes import SHORT_ROW, load_row, store_row
 
 PRIME = 2**31 - 1
-TOGETHER = 16
+TOGETHER = SHORT_ROW
 """Walks that share a pass over the edges, one in each vector lane"""
 
 
@@ -40,7 +41,8 @@ def reduced(value: Any) -> Any:
 
 @overload(reduced, strict=False, jit_options={"forceinline": True})
 def _by_type(value: Any) -> Callable[[Any], Any]:
-    return (lambda value: value % PRIME) if value in types.integer_domain else (lambda value: value)
+    is_whole = getattr(value, "dtype", value) in types.integer_domain
+    return (lambda value: value % PRIME) if is_whole else (lambda value: value)
 
 
 @compiled()
@@ -54,7 +56,8 @@ def _returns(
     out = np.zeros((len(inverses), steps), inverses.dtype)
     largest = np.diff(node_starts).max() if len(node_starts) > 1 else 0
     now = np.empty((largest, TOGETHER), inverses.dtype)
-    following, sums = np.empty_like(now), np.empty((3, TOGETHER), inverses.dtype)
+    following, sums = np.empty_like(now), np.zeros((3, TOGETHER), inverses.dtype)
+    found = np.empty((steps + 1, TOGETHER), inverses.dtype)
     for graph in range(len(node_starts) - 1):
         first, size = node_starts[graph], node_starts[graph + 1] - node_starts[graph]
         offset = first - node_starts[0]
@@ -66,10 +69,12 @@ def _returns(
             for step in range(0, steps, 2):
                 _step(first, size, edge_starts, neighbours, inverses[offset:], now, following, sums)
                 now, following = following, now
-                for lane in range(count):
-                    node = offset + origin + lane
-                    for odd in range(min(2, steps - step)):
-                        out[node, step + odd] = reduced(reduced(sums[odd, lane]) * inverses[node])
+                store_row(found, step, load_row(sums, 0))
+                store_row(found, step + 1, load_row(sums, 1))
+            for lane in range(count):
+                node = offset + origin + lane
+                for step in range(steps):
+                    out[node, step] = reduced(reduced(found[step, lane]) * inverses[node])
     return out
 
 
@@ -84,17 +89,16 @@ def _step(
     following: Numbers,
     sums: Numbers,
 ) -> None:
-    """following = P now; sums[0] = Σ d now following; sums[1] = Σ d following². Row 2 is spare."""
-    sums[:] = 0
+    """following = P now; sums[0] = Σ d now following; sums[1] = Σ d following². Row 2 is zero."""
+    zero = even = odd = load_row(sums, 2)
     for node in range(size):
+        total = zero
         for edge in range(edge_starts[first + node], edge_starts[first + node + 1]):
-            other = neighbours[edge] - np.uint64(first)
-            for lane in range(TOGETHER):
-                sums[2, lane] += now[other, lane]
-        inverse = inverses[node]
-        for lane in range(TOGETHER):
-            total = reduced(sums[2, lane])
-            mean = reduced(total * inverse)
-            following[node, lane], sums[2, lane] = mean, 0
-            sums[0, lane] += reduced(total * now[node, lane])
-            sums[1, lane] += reduced(total * mean)
+            total += load_row(now, neighbours[edge] - np.uint64(first))
+        total = reduced(total)
+        mean = reduced(total * inverses[node])
+        store_row(following, node, mean)
+        odd += reduced(total * load_row(now, node))
+        even += reduced(total * mean)
+    store_row(sums, 0, odd)
+    store_row(sums, 1, even)

@@ -43,6 +43,17 @@ Scattered through the heap, those kernels make memory grow to several times what
 """
 
 
+@contextmanager
+def mixed_precision(device: torch.device, enabled: bool) -> Iterator[None]:
+    """bfloat16 has float32's range, so the loss needs no scaling."""
+    if not enabled:
+        yield
+        return
+    # Without oneDNN a CPU multiplies such matrices number by number.
+    with torch.autocast(device.type, torch.bfloat16), onednn(True):
+        yield
+
+
 def find_device(name: str) -> torch.device:
     try:
         device = torch.device(name)

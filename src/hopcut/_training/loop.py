@@ -12,15 +12,16 @@ from torch import Tensor
 
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Ints
-from hopcut._nn.batch import Batch
 from hopcut._nn.network import Network
+from hopcut._nn.resident import batch_maker
 from hopcut._settings.training import TrainingSettings
 from hopcut._training import team
 from hopcut._training.checkpoint import Epoch, Progress, Tensors
-from hopcut._training.hardware import without_onednn
+from hopcut._training.hardware import mixed_precision, without_onednn
 from hopcut._training.inference import network_outputs
 from hopcut._training.optimiser import Optimiser
 from hopcut._training.problem import Problem
+from hopcut._training.schedule import Schedule
 
 
 @contextmanager
@@ -48,16 +49,22 @@ class Trainer:
         self.history: list[Epoch] = []
         self._optimiser = Optimiser(network, settings)
         self._together = team.together(network)
+        self._batch = batch_maker(problem.data, network.device)
         self._best_weights: Tensors = {}
         self._train, self._val = problem.part(problem.train), problem.part(problem.val)
 
     def epochs(self) -> Iterator[Epoch]:
         """Run the epochs that are left. At the end the network holds the best one's weights."""
         for number in range(len(self.history) + 1, self.settings.epochs + 1):
+            schedule = Schedule(self.settings, self.history)
+            if schedule.has_run_out:
+                break
             start = time.perf_counter()
             key = self.settings.seed, number, self.member
             with seeded(key, self.network.device) as generator:
-                train_loss = self._optimise(number, generator.permutation(self._train.graphs))
+                graphs = self._train.graphs
+                order = generator.permutation(graphs) if self.problem.shuffled else graphs
+                train_loss = self._optimise(number, order, schedule)
             seconds = time.perf_counter() - start
             self.history.append(Epoch(number, train_loss, self._validate(number), seconds))
             if best_epoch(self.history).epoch == number:
@@ -76,7 +83,7 @@ class Trainer:
         self._optimiser.restore(progress.optimiser)
 
     @without_onednn()
-    def _optimise(self, epoch: int, order: Ints) -> float:
+    def _optimise(self, epoch: int, order: Ints, schedule: Schedule) -> float:
         self.network.train()
         # Batches of equal size: a short last one would upset the normalisation.
         batches = np.array_split(order, math.ceil(len(order) / self.settings.batch_size))
@@ -87,7 +94,7 @@ class Trainer:
             loss = self._share_of_loss(graphs)
             total += _finite(loss, epoch) * len(graphs)
             loss.backward()
-            self._optimiser.step((epoch - 1 + (step + 0.5) / len(batches)) / self.settings.epochs)
+            self._optimiser.step(schedule.factor((step + 0.5) / len(batches)))
         team.follow_leader(self.network.buffers())
         return fmean(team.gathered(total)) / len(order)
 
@@ -97,7 +104,8 @@ class Trainer:
         # A process that gets no graph must take the step too.
         own = share if len(share) else graphs[:1]
         labels, all_labels = self._train.labels_of(own), self._train.labels_of(graphs)
-        outputs = self._together(Batch.of(self.problem.data.take(own), self.network.device))
+        with mixed_precision(self.network.device, self.settings.mixed_precision):
+            outputs = self._together(self._batch(own)).to(self.network.output_layer.weight.dtype)
         part = labels.known.sum() / all_labels.known.sum() if len(share) else 0.0
         return self.problem.loss(outputs, labels) * float(part * team.size())
 
@@ -107,7 +115,8 @@ class Trainer:
             return None
         own = network_outputs([self.network], problem.data, team.share(graphs))[..., 0]
         outputs = torch.cat(team.gathered(own))
-        return _finite(problem.loss(outputs, self._val.labels_of(graphs)), epoch)
+        criterion = problem.criterion or problem.loss
+        return _finite(criterion(outputs, self._val.labels_of(graphs)), epoch)
 
 
 def _finite(loss: Tensor, epoch: int) -> float:

@@ -1,6 +1,4 @@
-"""Which parameters get which update rule, and at what rate."""
-
-import math
+"""Which parameters get which update rule."""
 
 import torch
 from torch import Tensor
@@ -9,19 +7,9 @@ from hopcut._nn.network import Network
 from hopcut._settings.training import TrainingSettings
 from hopcut._training.muon import Muon
 
-WARM_UP = 0.05
-"""The share of a run over which the learning rate rises"""
-
-
-def rate_factor(progress: float) -> float:
-    """A linear rise, then half a cosine down to 0, as ``progress`` goes from 0 to 1."""
-    if progress < WARM_UP:
-        return progress / WARM_UP
-    return 0.5 + 0.5 * math.cos(math.pi * (progress - WARM_UP) / (1 - WARM_UP))
-
 
 class Optimiser:
-    """AdamW, with Muon for the hidden matrices if the settings ask for it."""
+    """AdamW or Adam, with Muon for the hidden matrices if the settings ask for it."""
 
     def __init__(self, network: Network, settings: TrainingSettings) -> None:
         self._peak = settings.learning_rate
@@ -29,16 +17,17 @@ class Optimiser:
         taken = set(matrices)
         others = [parameter for parameter in network.parameters() if parameter not in taken]
         decay = settings.weight_decay
+        adam = torch.optim.Adam if settings.optimizer == "adam" else torch.optim.AdamW
         self._rules: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW(others, self._peak, weight_decay=decay, fused=True)
+            adam(others, self._peak, weight_decay=decay, fused=True)
         ]
         if matrices:
             self._rules.append(Muon(matrices, self._peak, decay))
 
-    def step(self, progress: float) -> None:
-        """Apply the gradients and clear them."""
+    def step(self, factor: float) -> None:
+        """Apply the gradients at this share of the peak rate, and clear them."""
         for rule in self._rules:
-            rule.param_groups[0]["lr"] = self._peak * rate_factor(progress)
+            rule.param_groups[0]["lr"] = self._peak * factor
             rule.step()
             rule.zero_grad()
 

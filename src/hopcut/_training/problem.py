@@ -1,13 +1,17 @@
 """What there is to learn from. A sample is a graph, or at node level a node."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from torch import Tensor
 
 from hopcut._graphs.arrays import Ints, spans
 from hopcut._structure.structured import StructuredGraphs
 from hopcut._training.labels import Labels
-from hopcut._training.loss import Loss
+
+Criterion = Callable[[Tensor, Labels], Tensor]
+"""Of outputs and labels; lower is better"""
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,13 @@ class Problem:
     data: StructuredGraphs
     labels: Labels
     """Standardised, ``[samples, targets]``"""
-    loss: Loss
+    loss: Criterion
     train: Ints
     val: Ints
     node_level: bool = False
+    criterion: Criterion | None = None
+    """What judges an epoch on the validation part, if not the loss"""
+    shuffled: bool = True
 
     def part(self, samples: Ints) -> Part:
         starts = self.data.graphs.node_starts if self.node_level else np.arange(len(self.data) + 1)

@@ -31,7 +31,8 @@ class Fitted:
     """For all of the study's samples"""
 
 
-def _structure(graphs: Graphs, model: Description) -> StructuredGraphs:
+def training_structure(graphs: Graphs, model: Description) -> StructuredGraphs:
+    """A large set's comes from the cache."""
     structure = partial(model.structure, threads=torch.get_num_threads())
     if len(graphs) < stored.FEWEST_GRAPHS:
         return structure(graphs)
@@ -44,7 +45,7 @@ def fit(study: Study, description: Description, run: Run) -> Fitted:
     samples, targets, settings = study.samples, description.targets, description.training
     train, val = study.labelled(TRAIN), study.labelled(VAL)
     labels = standardise(targets, study.weighted(settings.balance))
-    data = _structure(samples.graphs, description)
+    data = training_structure(samples.graphs, description)
     loss = Loss(targets, settings.regression_loss)
     networks = run.networks(
         description, Problem(data, labels, loss, train, val, samples.node_level)

@@ -1,7 +1,7 @@
 """A numba type for ``LANES`` neighbouring channels of one row, held in vector registers.
 
 A loop over a hundred channels is too short for the compiler's own vectoriser: its overlap checks
-and scalar remainders cost more than the arithmetic. Lanes have ``+ - * /`` among themselves and
+and scalar remainders cost more than the arithmetic. Lanes have ``+ - * / %`` among themselves and
 with scalars. LLVM fits them to whatever registers the processor has.
 
 numba's cache does not notice a change to this file: delete ``__pycache__`` after editing it.
@@ -16,36 +16,38 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
 LANES = 32
+SHORT_ROW = 16
+GRAIN = 8
 ROWS_AHEAD = 48
 CACHE_LINE = 64
 
 
 class Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
+    def __init__(self, dtype: Any, count: int = LANES) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(f"Lanes({dtype}, {count})")
 
 
 @register_model(Lanes)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Lanes) -> None:
         element = manager.lookup(kind.dtype).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(element, LANES))
+        super().__init__(manager, kind, ir.VectorType(element, kind.count))
 
 
-def _spread(builder: Any, scalar: Any) -> Any:
-    blank = ir.VectorType(scalar.type, LANES)(None)
+def _spread(builder: Any, scalar: Any, count: int = LANES) -> Any:
+    blank = ir.VectorType(scalar.type, count)(None)
     first = builder.insert_element(blank, scalar, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, blank, ir.VectorType(cgutils.int32_t, LANES)(None))
+    return builder.shuffle_vector(first, blank, ir.VectorType(cgutils.int32_t, count)(None))
 
 
 def _as_lanes(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
     """The arguments, with scalars spread over all lanes in the precision of the result."""
-    dtype = signature.return_type.dtype
+    dtype, count = signature.return_type.dtype, signature.return_type.count
     return [
         value
         if isinstance(kind, Lanes)
-        else _spread(builder, context.cast(builder, value, kind, dtype))
+        else _spread(builder, context.cast(builder, value, kind, dtype), count)
         for kind, value in zip(signature.args, arguments, strict=True)
     ]
 
@@ -109,12 +111,53 @@ def store(_: Any, matrix: Any, row: Any, channel: Any, value: Any) -> Any:
             with whole:
                 builder.store(arguments[3], pointer, align=1)
             with partial:
-                name = f"llvm.masked.store.v{LANES}f{matrix.dtype.bitwidth}.p0"
-                inputs = [arguments[3], pointer, cgutils.int32_t(1), mask]
-                _call(builder, name, ir.VoidType(), inputs)
+                _store_part(builder, arguments[3], pointer, mask, matrix.dtype.bitwidth)
 
     fits = _is_matrix(matrix) and value == Lanes(matrix.dtype)
     return (types.none(matrix, row, channel, value), emit) if fits else None
+
+
+def _store_part(builder: Any, value: Any, pointer: Any, mask: Any, bits: int) -> None:
+    """One masked store takes AMD's AVX2 as long as a dozen plain ones, so few are made."""
+    first = builder.bitcast(pointer, ir.VectorType(value.type.element, GRAIN).as_pointer())
+    for start in range(0, LANES, GRAIN):
+        lanes = ir.VectorType(cgutils.int32_t, GRAIN)(list(range(start, start + GRAIN)))
+        part, own = (builder.shuffle_vector(x, x, lanes) for x in (value, mask))
+        place = builder.gep(first, [cgutils.int32_t(start // GRAIN)])
+        begins, ends = (builder.extract_element(own, cgutils.int32_t(x)) for x in (0, GRAIN - 1))
+        with builder.if_then(begins), builder.if_else(ends) as (whole, partial):
+            with whole:
+                builder.store(part, place, align=1)
+            with partial:
+                name = f"llvm.masked.store.v{GRAIN}f{bits}.p0"
+                _call(builder, name, ir.VoidType(), [part, place, cgutils.int32_t(1), own])
+
+
+@intrinsic
+def load_row(_: Any, matrix: Any, row: Any) -> Any:
+    """``matrix[row]``, of a matrix with exactly ``SHORT_ROW`` columns."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_row(context, builder, signature, arguments), align=1)
+
+    return (Lanes(matrix.dtype, SHORT_ROW)(matrix, row), emit) if _is_matrix(matrix) else None
+
+
+@intrinsic
+def store_row(_: Any, matrix: Any, row: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _row(context, builder, signature, arguments), align=1)
+
+    fits = _is_matrix(matrix) and value == Lanes(matrix.dtype, SHORT_ROW)
+    return (types.none(matrix, row, value), emit) if fits else None
+
+
+def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = signature.args[0]
+    vector = context.get_value_type(Lanes(kind.dtype, SHORT_ROW))
+    first = context.make_array(kind)(context, builder, arguments[0]).data
+    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    return builder.gep(builder.bitcast(first, vector.as_pointer()), [row])
 
 
 @intrinsic
@@ -202,13 +245,15 @@ magnitude, nearest_whole = (
 exp, erfc = (_lane_by_lane({32: f"{name}f", 64: name}) for name in ("exp", "erfc"))
 
 
-def _define(operations: list[Any], instruction: str) -> None:
+def _define(operations: list[Any], on_floats: str, on_integers: str) -> None:
     @intrinsic
     def apply(_: Any, left: Any, right: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             operands = _as_lanes(context, builder, signature, arguments)
+            if signature.return_type.dtype in types.integer_domain:
+                return getattr(builder, on_integers)(*operands)
             # Fused multiply-add is the only liberty: NaN and infinity must still come through.
-            return getattr(builder, instruction)(*operands, flags=["contract"])
+            return getattr(builder, on_floats)(*operands, flags=["contract"])
 
         kind = _first_lanes(left, right)
         return kind and (kind(left, right), emit)
@@ -220,7 +265,8 @@ def _define(operations: list[Any], instruction: str) -> None:
         overload(operation, jit_options={"forceinline": True})(choose)
 
 
-_define([operator.add, operator.iadd], "fadd")
-_define([operator.sub], "fsub")
-_define([operator.mul], "fmul")
-_define([operator.truediv], "fdiv")
+_define([operator.add, operator.iadd], "fadd", "add")
+_define([operator.sub], "fsub", "sub")
+_define([operator.mul], "fmul", "mul")
+_define([operator.truediv], "fdiv", "sdiv")
+_define([operator.mod], "frem", "srem")

@@ -1,0 +1,1 @@
+"""``hopcut reproduce``: published experiments as recipes, run on the ordinary training loop."""

@@ -1,0 +1,1 @@
+"""The benchmarks' data: from a folder, a generator or its public source."""

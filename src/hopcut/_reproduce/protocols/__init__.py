@@ -1,0 +1,1 @@
+"""The ways in which the papers turn a network and data into figures."""
