@@ -5,9 +5,10 @@ graphs, so no two write to the same node. Gradients are added to; those that all
 (``table``, ``weights``, ``extra``) have a leading axis with one accumulator per thread.
 """
 
-from numba import prange
+from numba import prange, uint64
 
 from hopcut._graphs.arrays import Floats, Ints
+from hopcut._jit import compiled
 from hopcut._lanes import LANES, accumulate, load, read_ahead, store, where_less, zeros
 from hopcut._ops.gaussian import gaussian
 from hopcut._ops.threads import threaded
@@ -96,11 +97,16 @@ def mix_hop_gradient(
         d_table, d_weights, d_extra = d_tables[part], d_weight_sets[part], d_extras[part]
         for node in range(cuts[part], cuts[part + 1]):
             begin, end, row = starts[hop, node], starts[hop, node + 1], extra_index[hop, node]
+            code, count = _common_code(codes, begin, end)
+            rest = begin + uint64(count)
             for lane in range(0, d_out.shape[1], LANES):
                 read_ahead(state, node, lane)
-                total = zeros(d_out)
+                read_ahead(d_state, node, lane)
+                total = count * load(table, code, lane)
                 for entry in range(begin, end):
-                    total += load(state, sources[entry], lane) + load(table, codes[entry], lane)
+                    total += load(state, sources[entry], lane)
+                for entry in range(rest, end):
+                    total += load(table, codes[entry], lane)
                 below, density = gaussian(total)
                 d_mixed = load(d_out, node, lane)
                 d_value = d_mixed * load(weights, hop, lane)
@@ -109,7 +115,20 @@ def mix_hop_gradient(
                 share = d_value * (below + total * density)
                 for entry in range(begin, end):
                     accumulate(d_state, sources[entry], lane, share)
+                accumulate(d_table, code, lane, count * share)
+                for entry in range(rest, end):
                     accumulate(d_table, codes[entry], lane, share)
+
+
+@compiled(forceinline=True)
+def _common_code(codes: Ints, begin: int, end: int) -> tuple[int, int]:
+    """The first entry's code, and how many in a row have it. Past hop 1, that is mostly all."""
+    count = 0
+    for entry in range(begin, end):
+        if codes[entry] != codes[begin]:
+            break
+        count += 1
+    return (codes[begin] if count else 0), count
 
 
 @threaded

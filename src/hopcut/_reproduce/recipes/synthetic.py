@@ -70,6 +70,7 @@ def property_trials(full: bool) -> list[Trial]:
 
 
 def counting_trials(full: bool) -> list[Trial]:
+    # Counts are sums over nodes, which they would no longer be once centred.
     protocol, trials = HeldOut("mae", standardised=False), []
     published = _KP | adam(1e-2, 250, 64, 3e-7) | plateau(0.5, 10) | {"regression_loss": "mae"}
     for at, target in enumerate(SUBSTRUCTURES):
