@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from benchmarks import results_page
 from hopcut._reproduce import journal
 from hopcut._reproduce.bench import Bench
 from hopcut._reproduce.data import expressiveness, properties
@@ -213,3 +214,10 @@ def test_the_table(cli, data_dir):
 def test_mistakes(arguments, message, cli):
     status, out, err = cli("reproduce", *arguments.split())
     assert (status, out) == (1, "") and message in err
+
+
+def test_the_results_page_shows_every_stored_result():
+    assert (results_page.DOCS / "results.md").read_text("utf-8") == results_page.page()
+    requests = [request for name in RECIPES for request in results_page.requests(name)]
+    shown = {path for r in requests for _, paths in results_page.stored(r) for path in paths}
+    assert shown == set(results_page.RESULTS.glob("*.json"))

@@ -1,10 +1,12 @@
 """SR25: each graph is a class of its own."""
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import ClassVar
 
 import torch
 
+from hopcut._graphs.arrays import Ints
 from hopcut._nn.batch import Batch
 from hopcut._reproduce.bench import Bench
 from hopcut._reproduce.measurement import Figure
@@ -15,8 +17,8 @@ TRAINING_GRAPHS, COPIES = "best epoch on the training graphs", "relabelled copie
 
 @dataclass(frozen=True)
 class Memorise:
-    """The papers score the training batch, in training mode. Only the copies show that the network
-    tells the graphs apart by their structure, and not by their numbering.
+    """The papers score the training batch, in training mode. Batches of copies are scored in the same
+    way, after the last epoch. Only they show that structure tells the graphs apart, not numbering.
     """
 
     validates: ClassVar[bool] = False
@@ -24,14 +26,15 @@ class Memorise:
     def __call__(self, bench: Bench) -> list[Figure]:
         (split,), targets = bench.dataset.splits, list(bench.dataset.targets)
         trainer = bench.trainer(bench.problem(split, targets), 0)
-        batch, best = Batch.of(bench.data.take(split.train), bench.device), 0.0
-        for _ in bench.epochs(trainer):
-            with torch.no_grad():
-                outputs = trainer.network.train()(batch).cpu().numpy()
-            best = max(
-                best, *measure("accuracy", targets, outputs, bench.dataset.values[split.train])
-            )
-        on_copies = bench.score(trainer.network, "accuracy", targets, split.test)
+
+        @torch.no_grad()
+        def accuracy(graphs: Ints) -> float:
+            outputs = trainer.network.train()(Batch.of(bench.data.take(graphs), bench.device))
+            truth = bench.dataset.values[graphs]
+            return measure("accuracy", targets, outputs.cpu().numpy(), truth)[0]
+
+        best = max(accuracy(split.train) for _ in bench.epochs(trainer))
+        on_copies = [fmean(map(accuracy, split.test.reshape(-1, len(split.train))))]
         return [
             Figure(
                 metric="accuracy", variant=TRAINING_GRAPHS, values=[best], selected_on_test=True

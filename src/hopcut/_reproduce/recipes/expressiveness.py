@@ -79,7 +79,7 @@ def sr25(full: bool) -> list[Trial]:
             trial(SAGNN_TABLE, model=model, settings=sagnn, own=own, published=figure, seeds=10)
             for model, (own, figure) in product(("sagin", "sapna"), cuts)
         ),
-        trial(KP_TABLE, model="hopcut", settings={**training, **_OURS}),
+        trial(KP_TABLE, model="hopcut", settings={**training, **_OURS, "epochs": 1500}),
     ]
 
 
