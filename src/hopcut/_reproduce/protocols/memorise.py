@@ -17,8 +17,8 @@ TRAINING_GRAPHS, COPIES = "best epoch on the training graphs", "relabelled copie
 
 @dataclass(frozen=True)
 class Memorise:
-    """The papers score the training batch, in training mode. Batches of copies are scored in the same
-    way, after the last epoch. Only they show that structure tells the graphs apart, not numbering.
+    """The papers score the training batch, in training mode. Batches of copies are scored so too,
+    after the last epoch. Only they show that structure tells the graphs apart, and not numbering.
     """
 
     validates: ClassVar[bool] = False
