@@ -37,9 +37,9 @@ def stored(request: Request) -> Iterator[tuple[list[Row], list[Path]]]:
         ]
         if all(points):
             found = [[*map(Measurement.read, paths)] for paths in points]
-            yield rows_of(trial, found), [path for paths in points for path in paths]
+            yield rows_of(request, trial, found), [path for paths in points for path in paths]
         elif not request.models:
-            yield not_run(trial), []
+            yield not_run(request, trial), []
 
 
 def requests(name: str) -> list[Request]:

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -76,6 +77,11 @@ def test_a_setting_picks_rows_or_makes_new_ones():
     assert [trial.published[""] for trial in picked] == [22.7, 52.7]
     new = Request("csl", ["k-gin"], chosen={"hops": "6"}).trials()
     assert [(t.own["kernel"], t.published) for t in new] == [("spd", {}), ("gd", {})]
+    both = Request("csl", ["kp-gin", "hopcut"], chosen={"hops": "2"}).trials()
+    assert [trial.model for trial in both] == ["kp-gin", "kp-gin", "hopcut"]
+    deeper = Request("counting", ["kp-gin+"], ["star"], "7", {"hops": "5"})
+    labels = [deeper.label(t, deeper.runs(t)[0][0].shown) for t in deeper.trials()]
+    assert labels == [f"hops=5 layers=5 path_encoding={paths}" for paths in ("false", "true")]
 
 
 def test_recipes_share_equal_runs():
@@ -140,10 +146,12 @@ def test_a_grid_is_chosen_both_ways():
         texts = dict.fromkeys(["model", "task", "data_digest", "hardware"], "")
         return [Measurement(figures=figures, setting={"hops": hops}, **zeros, **texts)]
 
-    trial = Request("counting", ["kp-gin+"], full=True).trials()[0]
-    rows = rows_of(trial, [point(1, 0.1, 0.9), point(2, 0.3, 0.2), point(3, 0.5, 0.5)])
-    found = [(row.setting["hops"], row.published, row.selected_on_test) for row in rows]
-    assert found == [(1, 0.006, True), (2, None, False)]
+    request = Request("counting", ["kp-gin+"], full=True)
+    rows = rows_of(
+        request, request.trials()[0], [point(1, 0.1, 0.9), point(2, 0.3, 0.2), point(3, 0.5, 0.5)]
+    )
+    found = [(row.label, row.published, row.selected_on_test) for row in rows]
+    assert found == [("hops=1", 0.006, True), ("hops=2", None, False)]
 
 
 def test_seeds_add_up_and_nothing_runs_twice(reproduce, monkeypatch):
@@ -187,7 +195,9 @@ def test_no_test_never_scores_the_test_part(options, reproduce, monkeypatch):
 
 def test_the_table(cli, data_dir):
     out = cli("reproduce", *ZINC, "--epochs", 1, "--data-dir", data_dir)[1]
-    assert "## SAGNN, Table 2" in out and "| ZINC | `sagin` | MAE | 0.072 | " in out
+    assert (
+        "## SAGNN, Table 2" in out and "| ZINC | `sagin` | width=8 layers=1 | MAE | 0.072 | " in out
+    )
 
 
 @pytest.mark.parametrize(
@@ -207,6 +217,8 @@ def test_the_table(cli, data_dir):
         ("sr25", "--data-dir"),
         ("sr25 --no-test", "no validation part"),
         ("regular --epochs 3", "nothing is trained"),
+        ("regular --set pooling=max", "nothing is trained or pooled"),
+        ("qm9 --only mu", "only with --full"),
         ("csl --set regression_loss=mae", "no effect on classes"),
         ("--full", "without a recipe"),
     ],
@@ -214,6 +226,27 @@ def test_the_table(cli, data_dir):
 def test_mistakes(arguments, message, cli):
     status, out, err = cli("reproduce", *arguments.split())
     assert (status, out) == (1, "") and message in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file", "content", "message"),
+    [
+        ("exp", "expressiveness/EXP.txt", "1\n1 0\n0 0\n", "whole pairs"),
+        ("brec", "expressiveness/brec/cfi.g6", "C~\n", "cfi.g6 must hold whole pairs"),
+        ("tu --only D&D --only PTC", "tu_gin/PTC/10fold_idx/test_idx-3.txt", "", "idx-3.txt must"),
+        ("tu --only PTC", "tu_gin/PTC/10fold_idx/test_idx-3.txt", "0", "folds overlap"),
+        ("zinc", "zinc12k/test.jsonl", '{"atoms": [0], "edges": [], "y": null}', "lacks a label"),
+        ("molhiv", "molhiv/scaffold_valid.txt", "79", "overlap"),
+        ("zinc-full", "ZINC/raw/train.pickle", "", "damaged"),
+    ],
+)
+def test_damaged_data(arguments, file, content, message, cli, data_dir, tmp_path):
+    shutil.copytree(data_dir, tmp_path / "data", ignore=shutil.ignore_patterns("full"))
+    (tmp_path / "data" / file).write_text(content)
+    options = "--model", "hopcut", "--data-dir", tmp_path / "data", *SHORT
+    status, out, err = cli("reproduce", *arguments.split(), *options)
+    assert status == 1 and message in err
+    assert ("not run" in out and "epoch by validation" in out) if "D&D" in arguments else not out
 
 
 def test_the_results_page_shows_every_stored_result():

@@ -70,7 +70,7 @@ def reproduce(
         name.lower(), model or (), only or (), table, chosen, seeds, full, not no_test
     )
     folder = (output or cache_folder() / "results").expanduser()
-    rows = runner.reproduce(
+    rows, failures = runner.reproduce(
         request, data_dir and data_dir.expanduser(), folder, resume, threads, device, True
     )
     notes = request.recipe.notes
@@ -78,6 +78,10 @@ def reproduce(
         print_json({"recipe": request.name, "rows": [r.model_dump() for r in rows], "notes": notes})
     else:
         print(markdown(rows), *notes, sep="\n")
+    if failures:
+        raise hopcut.HopcutError(
+            f"{len(failures)} could not be run, the first because {failures[0]}"
+        )
 
 
 def _list_recipes(as_json: bool) -> None:

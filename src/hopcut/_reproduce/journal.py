@@ -56,7 +56,10 @@ class Journal:
     def kept(self, name: str) -> Progress | None:
         if not self._checkpoint.exists():
             return None
-        checkpoint, saved = Checkpoint.load(self._checkpoint)
+        try:
+            checkpoint, saved = Checkpoint.load(self._checkpoint)
+        except HopcutError:
+            raise HopcutError(f"{self._checkpoint} is damaged; run without --resume") from None
         return checkpoint.networks[0] if saved == name else None
 
     def save(self) -> None:

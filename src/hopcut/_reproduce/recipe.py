@@ -17,6 +17,7 @@ ANNEALED: Choices = {
     "optimizer": "muon", "schedule": "cosine", "learning_rate": 0.005, "weight_decay": 0.05,
 }  # fmt: skip
 """How a shortened run, and every run of ``hopcut``, is optimised"""
+GUESSED = "SAGNN's settings for it are unpublished, and guessed."
 
 
 class Protocol(typing.Protocol):

@@ -12,7 +12,7 @@ from hopcut._reproduce.recipe import Choices, Recipe, Trial
 from hopcut._reproduce.recipes import RECIPES
 from hopcut._settings.architectures import DEFAULT_MODEL
 from hopcut._settings.choices import Settings, choose_settings
-from hopcut._settings.training import TrainingSettings
+from hopcut._settings.network import STRUCTURE
 
 _NOT_SETTABLE = {
     "model": "pick rows with --model",
@@ -57,10 +57,16 @@ class Request:
             raise HopcutError(f"seeds must be at least 1, not {self.seeds}")
         trials = self.recipe.trials(self.full)
         if "epochs" not in trials[0].settings:
-            for name in self.chosen.keys() & TrainingSettings.model_fields:
-                raise HopcutError(f"{name} would have no effect: nothing is trained")
+            for name in self.chosen.keys() - {*STRUCTURE, "width"}:
+                raise HopcutError(f"{name} would have no effect: nothing is trained or pooled")
         if not self.models:
             trials = [trial for trial in trials if trial.model != DEFAULT_MODEL]
+        if not self.full and (wanted := {task.casefold() for task in self.tasks}):
+            here, there = (
+                {t.task.casefold() for t in self.recipe.trials(x)} for x in (False, True)
+            )
+            for task in wanted & there - here:
+                raise HopcutError(f"{task!r} has rows of its own only with --full")
         for what, asked in (("model", self.models), ("task", self.tasks)):
             trials = _picked(trials, what, asked)
         if self.table:
@@ -69,8 +75,13 @@ class Request:
             if not (trials := [t for t in trials if f" {t.table.casefold()}".endswith(ending)]):
                 raise unknown_name("table", self.table, tables)
         for name, value in self.chosen.items():
-            trials = _with_setting(trials, name, value)
-        return trials
+            trials = _with_setting(trials, name, value, keep_others=bool(self.models))
+        return list({(t.table, self.runs(t)[0][0].name): t for t in trials}.values())
+
+    def label(self, trial: Trial, setting: Choices) -> str:
+        """What sets a row apart from its neighbours, and from the recipe."""
+        names = {**trial.own, **trial.grid[0], **_without(self.chosen, {"epochs"})}
+        return " ".join(f"{k}={str(setting[k]).lower()}" for k in names if k in setting)
 
     def runs(self, trial: Trial) -> list[list[Run]]:
         """For each point of the grid, each seed's."""
@@ -108,12 +119,18 @@ def _picked(trials: list[Trial], what: str, asked: Sequence[str]) -> list[Trial]
     return [trial for trial in trials if not asked or getattr(trial, what).casefold() in wanted]
 
 
-def _with_setting(trials: list[Trial], name: str, value: Any) -> list[Trial]:
-    """A value that some rows have picks those. Any other makes rows that were never published."""
-    if having := [t for t in trials if str(t.own.get(name)).lower() == str(value).lower()]:
-        return having
-    changed = [
-        replace(trial, own={**trial.own, name: value}, published={}) if name in trial.own else trial
+def _with_setting(trials: list[Trial], name: str, value: Any, keep_others: bool) -> list[Trial]:
+    """A value that some rows have picks those. Any other makes rows that were never published.
+
+    ``keep_others`` also keeps the models that have no such rows.
+    """
+
+    def has(trial: Trial) -> bool:
+        return str(trial.own.get(name)).lower() == str(value).lower()
+
+    having = {trial.model for trial in trials if has(trial)}
+    return [
+        trial if has(trial) or name not in trial.own else replace(trial, published={})
         for trial in trials
+        if has(trial) or not having or (keep_others and trial.model not in having)
     ]
-    return list({repr([t.table, t.task, t.model, t.own]): t for t in changed}.values())

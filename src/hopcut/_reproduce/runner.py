@@ -7,7 +7,7 @@ from pathlib import Path
 import llvmlite.binding
 import torch
 
-from hopcut._errors import HopcutError
+from hopcut._errors import HopcutError, located
 from hopcut._io.files import missing_path, write_atomically
 from hopcut._reproduce.bench import Bench
 from hopcut._reproduce.data.dataset import Dataset
@@ -17,7 +17,7 @@ from hopcut._reproduce.measurement import Measurement
 from hopcut._reproduce.recipe import Trial
 from hopcut._reproduce.request import Request, Run
 from hopcut._reproduce.row import Row
-from hopcut._reproduce.summary import label, rows_of
+from hopcut._reproduce.summary import not_run, rows_of
 from hopcut._settings.choices import check_needed
 from hopcut._training.hardware import find_device, thread_budget
 
@@ -32,24 +32,37 @@ def reproduce(
     threads: int | None = None,
     device: str = "cpu",
     progress: bool = False,
-) -> list[Row]:
+) -> tuple[list[Row], list[str]]:
+    """The rows, and why some could not be run. If none could, that is an error."""
     plan = [(trial, request.runs(trial)) for trial in request.trials()]
     if data_dir is not None and not data_dir.is_dir():
         raise missing_path("folder", data_dir)
-    if not request.scores_test and not all(t.protocol.validates for t, _ in plan):
-        raise HopcutError(f"--no-test would have no effect: {request.name} has no validation part")
+    for trial, _ in plan:
+        if not (request.scores_test or trial.protocol.validates):
+            raise HopcutError(
+                f"--no-test cannot go with {trial.task}, which has no validation part"
+            )
     runner = _Runner(request, Sources(data_dir), output, resume, find_device(device), progress)
-    rows = []
+    rows: list[Row] = []
+    failures: list[str] = []
     with thread_budget(threads):
         for number, (trial, points) in enumerate(plan, start=1):
-            log.info(
-                "%d of %d: %s", number, len(plan), f"{trial.task} {trial.model} {label(trial)}"
-            )
-            rows += rows_of(trial, [[runner.measure(trial, run) for run in p] for p in points])
-    if plot := request.recipe.plot:
+            label = request.label(trial, points[0][0].shown)
+            log.info("%d of %d: %s %s %s", number, len(plan), trial.task, trial.model, label)
+            try:
+                found = [[runner.measure(trial, run) for run in point] for point in points]
+                rows += rows_of(request, trial, found)
+            except HopcutError as error:
+                if len(plan) > 1 and str(error) not in failures:
+                    log.warning("%s", error)
+                failures.append(str(error))
+                rows += not_run(request, trial)
+    if len(failures) == len(plan):
+        raise HopcutError(failures[0])
+    if (plot := request.recipe.plot) and not failures:
         write_atomically(output / f"{request.name}.png", plot(rows))
         log.info("the plot is %s", output / f"{request.name}.png")
-    return rows
+    return rows, failures
 
 
 @dataclass
@@ -70,7 +83,9 @@ class _Runner:
         digest = dataset.digest()
         is_kept = (self.resume or run.name in self._fresh) and path.exists()
         if is_kept and (earlier := Measurement.read(path)).data_digest == digest:
-            return earlier
+            is_time = earlier.figures[0].metric == "time"
+            if not is_time or earlier.hardware == _hardware(self.device):
+                return earlier
         journal = Journal(self.output / f".{run.name}", digest, self.resume)
         scores_test = self.request.scores_test
         bench = Bench(dataset, run.settings, scores_test, journal, self.device, self.progress)
@@ -90,7 +105,10 @@ class _Runner:
 
     def _dataset(self, trial: Trial) -> Dataset:
         if self._loaded is None or self._loaded[0] is not trial.data:
-            self._loaded = trial.data, trial.data(self.sources)
+            dataset = trial.data(self.sources)
+            with located(f"the data of {trial.task}"):
+                dataset.check()
+            self._loaded = trial.data, dataset
         return self._loaded[1].only(trial.target) if trial.target else self._loaded[1]
 
 

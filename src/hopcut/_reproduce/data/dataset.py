@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Floats, Ints
 from hopcut._graphs.graphs import Graphs
 from hopcut._training.splits import PARTS, TRAIN, deal_folds, split_strata
@@ -68,6 +69,13 @@ class Dataset:
             trains = split_strata(classes[rest], fold, (0.9, 0.1, 0)) == TRAIN
             splits.append(Split(rest[trains], rest[~trains], test))
         return replace(self, splits=splits)
+
+    def check(self) -> None:
+        if not all(len(split.train) and len(split.test) for split in self.splits):
+            raise HopcutError("a training or test part is empty")
+        tested = [sample for split in self.splits for sample in split.test.tolist()]
+        if len(set(tested)) < len(tested):
+            raise HopcutError("the test folds overlap")
 
     def digest(self) -> str:
         found = hashlib.sha256(self.graphs.digest().encode())

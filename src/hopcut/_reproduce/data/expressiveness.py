@@ -24,7 +24,7 @@ REGULAR_SIZES, REGULAR_GRAPHS = (20, 40, 80, 160, 320, 640, 1280), 100
 
 def exp(sources: Sources) -> Dataset:
     """Contiguous folds, which keep each pair together."""
-    found = sources.graphs("expressiveness/EXP.txt")
+    found = sources.pairs("expressiveness/EXP.txt", FOLDS)
     pairs, splits = np.arange(len(found.graphs)).reshape(-1, 2), []
     for test in np.array_split(pairs, FOLDS):
         rest = np.setdiff1d(pairs, test).reshape(-1, 2)
@@ -58,7 +58,7 @@ def csl(_: Sources) -> Dataset:
 def brec(sources: Sources) -> Dataset:
     """Consecutive graphs form a pair, and their class is its category."""
     found = [
-        (category, sources.graphs(f"expressiveness/brec/{name}.g6").graphs)
+        (category, sources.pairs(f"expressiveness/brec/{name}.g6").graphs)
         for category, names in BREC_FILES.items()
         for name in names
     ]

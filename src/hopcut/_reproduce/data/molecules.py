@@ -67,7 +67,10 @@ def molhiv(sources: Sources) -> Dataset:
     table = sources.molecules("molhiv/HIV.csv.gz")
     parts = np.full(len(table), TRAIN)
     for part, name in ((VAL, "valid"), (TEST, "test")):
-        parts[sources.positions(f"molhiv/scaffold_{name}.txt", len(table))] = part
+        rows = sources.positions(f"molhiv/scaffold_{name}.txt", len(table))
+        if (parts[rows] != TRAIN).any():
+            raise HopcutError("MolHIV's validation and test rows overlap")
+        parts[rows] = part
     graphs = _as_in_ogb(map(_parse, table.cells("smiles")))
     values = numbers(table.frame, ["HIV_active"], table.source)
     return Dataset.of_columns(graphs, values, ["HIV_active"], "binary", parts)
@@ -85,7 +88,9 @@ def moleculenet(sources: Sources, name: str) -> Dataset:
         file = {"MUV": "muv", "ToxCast": "toxcast_data"}[name]
         table = sources.molecules(f"moleculenet/{file}.csv.gz")
         names = [column for column in table.names if column not in {"smiles", "mol_id"}]
-        return _many_tasks(table.cells("smiles"), numbers(table.frame, names, table.source))
+        return _many_tasks(
+            table.cells("smiles"), numbers(table.frame, names, table.source, with_gaps=True)
+        )
     items = list(pyg_dataset("MoleculeNet", sources.downloads, name=name))
     return _many_tasks([d.smiles for d in items], np.concatenate([d.y.numpy() for d in items]))
 

@@ -3,8 +3,10 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from gzip import BadGzipFile
 from importlib import import_module
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 from urllib.error import URLError
 
@@ -71,5 +73,7 @@ def _loading(name: str) -> Iterator[None]:
             yield
     except ImportError:
         raise HopcutError(f"loading {name} needs: pip install 'hopcut[data]'") from None
+    except (UnpicklingError, EOFError, BadGzipFile) as error:
+        raise HopcutError(f"a file of {name} is damaged: {error}") from None
     except (URLError, ConnectionError) as error:
         raise HopcutError(f"{name} cannot be downloaded ({error}); try --data-dir") from None

@@ -43,6 +43,12 @@ class Sources:
             raise HopcutError(f"{self.path(name)} holds no graphs")
         return found
 
+    def pairs(self, name: str, fewest: int = 1) -> GraphSet:
+        found = self.graphs(name)
+        if len(found.graphs) % 2 or len(found.graphs) < 2 * fewest:
+            raise HopcutError(f"{self.path(name)} must hold whole pairs, at least {fewest}")
+        return found
+
     def molecules(self, name: str) -> Table:
         found = open_data(self.path(name), "smiles")
         assert isinstance(found, Table)
@@ -51,19 +57,24 @@ class Sources:
     def positions(self, name: str, count: int) -> Ints:
         """A file of row numbers below ``count``."""
         words = read_text(self.path(name)).split()
-        if not all(word.isdecimal() and int(word) < count for word in words):
+        if not words or not all(word.isdecimal() and int(word) < count for word in words):
             raise HopcutError(f"{self.path(name)} must hold whole numbers below {count}")
         return np.array(list(map(int, words)), int)
 
 
-def numbers(frame: pd.DataFrame, names: Sequence[str], source: str) -> Floats:
+def numbers(
+    frame: pd.DataFrame, names: Sequence[str], source: str, with_gaps: bool = False
+) -> Floats:
     """``[rows, names]``, with NaN for empty cells."""
     if missing := [name for name in names if name not in frame]:
         raise HopcutError(f"{source} lacks {listing(missing)}")
     try:
-        return frame[list(names)].replace("", None).astype(float).to_numpy()
+        values = frame[list(names)].replace("", None).astype(float).to_numpy()
     except ValueError as error:
         raise HopcutError(f"{source}: {error}") from None
+    if not with_gaps and np.isnan(values).any():
+        raise HopcutError(f"{source}: row {np.isnan(values).any(1).argmax() + 1} lacks a label")
+    return values
 
 
 def parts_of(found: GraphSet) -> Ints:

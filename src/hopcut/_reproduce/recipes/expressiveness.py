@@ -10,7 +10,17 @@ from hopcut._reproduce.protocols.collisions import Collisions
 from hopcut._reproduce.protocols.held_out import HeldOut
 from hopcut._reproduce.protocols.memorise import TRAINING_GRAPHS, Memorise
 from hopcut._reproduce.protocols.paired import FAILURES, Paired
-from hopcut._reproduce.recipe import ANNEALED, Choices, Recipe, Trial, adam, budget, caps, plateau
+from hopcut._reproduce.recipe import (
+    ANNEALED,
+    GUESSED,
+    Choices,
+    Recipe,
+    Trial,
+    adam,
+    budget,
+    caps,
+    plateau,
+)
 
 KP_TABLE, SAGNN_TABLE = "KP-GNN, Table 1", "SAGNN, Table 2"
 Cells = dict[str, dict[str, tuple[float, ...]]]
@@ -127,7 +137,7 @@ _LIMIT = (
     "The exact limit is the accuracy that colour refinement with the same features and layers "
     "allows on the whole data set. Single folds can lie above or below it."
 )
-EXP = Recipe("600 pairs that 1-WL cannot tell apart", 20, exp, [_LIMIT])
+EXP = Recipe("600 pairs that 1-WL cannot tell apart", 20, exp, [_LIMIT, GUESSED])
 CSL = Recipe("Ten classes of circular skip-link graphs", 10, csl, [_LIMIT])
 SR25 = Recipe(
     "Fifteen strongly regular graphs",
@@ -135,7 +145,8 @@ SR25 = Recipe(
     sr25,
     [
         "SAGNN's published cut (`cut_ties=first`) depends on the numbering of the nodes, which is "
-        "all that tells these graphs apart at radius 3. The relabelled copies show it."
+        "all that tells these graphs apart at radius 3. The relabelled copies show it.",
+        GUESSED,
     ],
 )
 BREC = Recipe(

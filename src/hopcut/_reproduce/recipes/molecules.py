@@ -4,7 +4,17 @@ from functools import partial
 
 from hopcut._reproduce.data import molecules as data
 from hopcut._reproduce.protocols.held_out import HeldOut
-from hopcut._reproduce.recipe import ANNEALED, Recipe, Trial, adam, budget, caps, halving, plateau
+from hopcut._reproduce.recipe import (
+    ANNEALED,
+    GUESSED,
+    Recipe,
+    Trial,
+    adam,
+    budget,
+    caps,
+    halving,
+    plateau,
+)
 
 KP_TABLE, SAGNN_TABLE = "KP-GNN, Table 5", "SAGNN, Table 2"
 _MAE = {"regression_loss": "mae"}
@@ -114,7 +124,6 @@ def many_tasks(full: bool) -> list[Trial]:
     ]  # fmt: skip
 
 
-_GUESSED = "SAGNN's settings for it are unpublished, and guessed."
 ZINC = Recipe(
     "Penalised logP of 12,000 molecules, from atom and bond types",
     70,
@@ -124,9 +133,9 @@ ZINC = Recipe(
         "million and SAPNA* 43 million."
     ],
 )
-ZINC_FULL = Recipe("The same for 250,000 molecules", 100, zinc_full, [_GUESSED])
-MOLHIV = Recipe("Activity against HIV, on OGB's scaffold split", 25, molhiv, [_GUESSED])
-MOLPCBA = Recipe("128 assays on 440,000 molecules", 300, molpcba, [_GUESSED])
+ZINC_FULL = Recipe("The same for 250,000 molecules", 100, zinc_full, [GUESSED])
+MOLHIV = Recipe("Activity against HIV, on OGB's scaffold split", 25, molhiv, [GUESSED])
+MOLPCBA = Recipe("128 assays on 440,000 molecules", 300, molpcba, [GUESSED])
 MANY_TASKS = Recipe(
     "MUV and ToxCast, which have many sparse tasks as MolPCBA does",
     10,
