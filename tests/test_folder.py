@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import shutil
 
 import pandas as pd
@@ -8,8 +10,9 @@ from numpy.testing import assert_allclose
 import hopcut
 from hopcut import HopcutError
 from hopcut._model.folder import FORMAT
+from hopcut._training.optimiser import Optimiser
 from hopcut._workflow.run_folder import RunFolder
-from tests.tables import DATA, SMALL, TINY, sample_table
+from tests.tables import DATA, SMALL, TINY, TINY_OPTIONS, sample_table
 
 
 def train(path, table=None, **options):
@@ -88,7 +91,8 @@ def test_saving_a_loaded_model_loses_nothing(folder, tmp_path):
     [
         ("*.safetensors", lambda data: data[:-1], "is damaged"),
         ("model.json", lambda data: data[:99], "is damaged"),
-        ("model.json", lambda data: data.replace(b'"width": 16', b'"width": 8'), "do not fit"),
+        ("model.json", lambda data: data.replace(b'"width": 16', b'"width": 8'), "edited"),
+        ("model.json", lambda data: data.replace(b'"mean": 1', b'"mean": 2', 1), "edited"),
         ("model.json", lambda data: data.replace(b'_version": ', b'_version": 9', 1), "newer"),
     ],
 )
@@ -98,6 +102,71 @@ def test_damage_is_named(pattern, change, message, folder, tmp_path):
     file.write_bytes(change(file.read_bytes()))
     with pytest.raises(HopcutError, match=message):
         hopcut.load(copy)
+
+
+@pytest.mark.parametrize("width", [8, 4096])
+def test_an_earlier_format_s_edited_sizes_are_noticed(width, tmp_path):
+    path = shutil.copytree(DATA / "format-2", tmp_path / "copy") / "model.json"
+    fields = json.loads(path.read_text())
+    fields["network"] |= {"width": width, "layers": 64}
+    path.write_text(json.dumps(fields))
+    with pytest.raises(HopcutError, match="do not fit"):
+        hopcut.load(path.parent)
+
+
+def test_a_damaged_checkpoint_is_not_resumed(tmp_path, monkeypatch):
+    interrupt(tmp_path, monkeypatch)
+    path = tmp_path / "checkpoint.safetensors"
+    data = path.read_bytes()
+    path.write_bytes(data[:-9] + bytes([data[-9] ^ 1]) + data[-8:])
+    with pytest.raises(HopcutError, match="damaged"):
+        train(tmp_path, resume=True)
+
+
+def test_a_disk_that_fills_at_any_write_leaves_the_old_model_whole(folder, tmp_path, monkeypatch):
+    train(tmp_path, epochs=1)
+    before, other, sync = files(tmp_path), hopcut.load(folder), os.fsync
+    for room in range(len(before)):
+        left = iter(range(room))
+
+        def filling(file, left=left):
+            if next(left, None) is None:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            sync(file)
+
+        monkeypatch.setattr(os, "fsync", filling)
+        with pytest.raises(HopcutError, match="No space"):
+            other.save(tmp_path, overwrite=True)
+        assert files(tmp_path) == before
+
+
+def test_too_little_room_is_found_before_training(tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=50_000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(HopcutError, match="MB are needed"):
+        train(tmp_path / "model")
+    assert not files(tmp_path)
+
+
+def test_a_last_step_that_diverges_gives_no_model(tmp_path, monkeypatch):
+    def ruin(optimiser, _):
+        optimiser._rules[0].param_groups[0]["params"][0].data.fill_(float("nan"))
+
+    monkeypatch.setattr(Optimiser, "step", ruin)
+    with pytest.raises(HopcutError, match="weights became nan in epoch 1"):
+        train(tmp_path, epochs=1, batch_size=100, split="none")
+    assert not files(tmp_path)
+
+
+def test_ctrl_c_says_how_to_go_on(cli, sample_file, tmp_path, monkeypatch):
+    def stop(*_):
+        raise SystemError from KeyboardInterrupt()
+
+    monkeypatch.setattr(RunFolder, "record", stop)
+    status, out, err = cli(
+        "train", sample_file, "--target", "weight", "-o", tmp_path / "m", *TINY_OPTIONS
+    )
+    assert (status, out) == (130, "") and err.endswith("repeat the command with --resume\n")
 
 
 def test_another_rdkit_is_pointed_out(folder, tmp_path, caplog):

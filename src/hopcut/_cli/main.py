@@ -3,6 +3,7 @@
 import gc
 import logging
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ import typer
 import hopcut
 from hopcut._cli.cache import cache
 from hopcut._cli.distinguish import distinguish
+from hopcut._cli.interruption import RESUME, interruptible
 from hopcut._cli.predict import embed, evaluate, explain, predict
 from hopcut._cli.reproduce import reproduce
 from hopcut._cli.train import demo, train
@@ -21,8 +23,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, train, predict, evaluate, embed, explain, distinguish, reproduce, cache):
-    app.command()(command)
+_UNWRITTEN = "no unfinished file was left, and a folder of shards goes on where it stopped"
+_COMMANDS: dict[Callable[..., None], str] = {
+    demo: "to go on, repeat the command without --overwrite",
+    train: RESUME,
+    predict: _UNWRITTEN,
+    evaluate: "nothing was changed",
+    embed: _UNWRITTEN,
+    explain: "nothing was changed",
+    distinguish: "nothing was changed",
+    reproduce: RESUME,
+    cache: "repeat the command to finish",
+}
+for command, advice in _COMMANDS.items():
+    app.command()(interruptible(advice)(command))
 
 
 def _print_version(asked: bool) -> None:
@@ -66,6 +80,8 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="hopcut")
     except hopcut.HopcutError as error:
         sys.exit(f"error: {error}")
+    except MemoryError:
+        sys.exit("error: there is not enough memory for this data with these settings")
     except OSError as error:
         sys.exit(
             f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"

@@ -1,8 +1,7 @@
-"""Reading files, and writes that either complete or change nothing."""
+"""Finding and reading files."""
 
 import gzip
 import io
-import os
 import shutil
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from hopcut._errors import HopcutError, near_matches
+from hopcut._io.limits import check_gzip
 
 STANDARD_STREAM = Path("-")
 
@@ -51,13 +51,21 @@ class Rereadable:
                 is_named = path != STANDARD_STREAM
                 pipe = files.enter_context(path.open("rb")) if is_named else sys.stdin.buffer
                 shutil.copyfileobj(pipe, copy)
+        self._is_packed = path.suffix.lower() == ".gz"
+        if self._is_packed:
+            with self._unpacking():
+                check_gzip(self._path, str(path))
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
-        opener = gzip.open if self._name.suffix.lower() == ".gz" else io.open
+        opener = gzip.open if self._is_packed else io.open
+        with self._unpacking(), opener(self._path, "rb") as file:
+            yield cast(BinaryIO, file)
+
+    @contextmanager
+    def _unpacking(self) -> Iterator[None]:
         try:
-            with opener(self._path, "rb") as file:
-                yield cast(BinaryIO, file)
+            yield
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise HopcutError(f"{self._name} is not a complete gzip file: {error}") from None
 
@@ -65,32 +73,3 @@ class Rereadable:
 def read_bytes(path: Path) -> bytes:
     with Rereadable(path).open() as file:
         return file.read()
-
-
-@contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of ``path`` once it is complete."""
-    if path.exists() and not path.is_file():
-        # A pipe or a device such as /dev/stdout must be written to, not replaced.
-        with path.open("wb") as file:
-            yield file
-        return
-    path = path.resolve()
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        if error.filename and Path(error.filename) != partial:
-            raise  # Of a file that the caller was reading.
-        raise HopcutError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_atomically(path: Path, content: bytes | str) -> None:
-    with atomic_file(path) as file:
-        file.write(content.encode() if isinstance(content, str) else content)

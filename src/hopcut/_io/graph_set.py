@@ -11,8 +11,7 @@ import pandas as pd
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Ints, Numbers, starts_of
 from hopcut._graphs.graphs import Attributes, Graphs
-
-MAX_NODES = 10_000_000
+from hopcut._io.limits import MAX_NODES, MAX_NODES_IN_ALL
 
 Lines = Sequence[int | str] | None
 
@@ -72,6 +71,8 @@ class GraphSet:
         if not records:
             raise HopcutError(f"{source} holds no graph")
         counts = [len(record.nodes.types) for record in records]
+        if sum(counts) > MAX_NODES_IN_ALL:
+            raise HopcutError(f"{source} has over {MAX_NODES_IN_ALL:,} nodes, which is the limit")
         ends = [record.ends + at for record, at in zip(records, starts_of(counts), strict=False)]
         nodes, edges = (
             _joined([getattr(record, f"{part}s") for record in records], part, source, lines)

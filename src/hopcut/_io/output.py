@@ -11,8 +11,9 @@ import pandas as pd
 
 from hopcut._errors import HopcutError
 from hopcut._io import parquet, sdf, workbooks
+from hopcut._io.atomic import atomic_file, check_writable
 from hopcut._io.delimited import SMI_SUFFIXES
-from hopcut._io.files import atomic_file, format_suffix, missing_path
+from hopcut._io.files import format_suffix, missing_path
 
 log = logging.getLogger("hopcut")
 
@@ -54,6 +55,7 @@ def check_output(path: Path, is_page: bool = False) -> None:
         raise HopcutError(f"{path} is a folder; name a file to write")
     if not path.parent.is_dir():
         raise missing_path("folder", path.parent)
+    check_writable(path)
     if is_page:
         if path.suffix.lower() not in {".html", ".htm"}:
             raise HopcutError(f"{path} will be a web page, so its name must end in .html")

@@ -29,7 +29,8 @@ def read_parquet(path: Path) -> Pages:
         try:
             with data.open() as file:
                 yield pyarrow.parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
-        except (pyarrow.ArrowException, OSError) as error:
+        # The last three come from damaged notes for pandas.
+        except (pyarrow.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
             raise HopcutError(f"{path} cannot be read as Parquet: {error}") from None
 
     def pages(size: int) -> Iterator[Table]:
@@ -47,6 +48,7 @@ def read_parquet(path: Path) -> Pages:
 
 
 def _table(columns: Any, source: str, first: int) -> Table:
+    columns.validate(full=True)
     frame = columns.to_pandas(types_mapper=_exact_type)
     for index in (columns.schema.pandas_metadata or {}).get("index_columns", []):
         if isinstance(index, dict):  # A range, of which only the ends are stored.

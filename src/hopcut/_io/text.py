@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import charset_normalizer
 
 from hopcut._errors import HopcutError
 from hopcut._io.files import STANDARD_STREAM, Rereadable, source_name
+from hopcut._io.limits import MAX_LINE
 
 # What spreadsheets save. Among all code pages, a lone "µ" in a header would be a coin toss, and
 # without its byte order mark UTF-16 would be found in plain graph6.
@@ -36,16 +38,20 @@ class Text:
         """The lines with their own endings."""
         with self._file.open() as data, io.TextIOWrapper(data, self._encoding, newline="") as lines:
             try:
-                yield from lines
+                for line in iter(partial(lines.readline, MAX_LINE + 1), ""):
+                    if len(line) > MAX_LINE:
+                        limit = f"over {MAX_LINE:,} characters, which is the limit"
+                        raise HopcutError(f"{self.source} has a line of {limit}")
+                    yield line
             except UnicodeError:
                 raise HopcutError(f"{self.source} mixes encodings; save it as UTF-8") from None
 
     def _sample(self) -> bytes:
         """The first stretch of whole lines that is more than ASCII."""
         with self._file.open() as data:
-            block = data.read(SAMPLE_BYTES) + data.readline()
+            block = data.read(SAMPLE_BYTES) + data.readline(MAX_LINE)
             while block.isascii() and (following := data.read(SAMPLE_BYTES)):
-                block = following + data.readline()
+                block = following + data.readline(MAX_LINE)
             # In UTF-16 and UTF-32, zeros complete the last line's ending.
             return block + b"\0" * (-len(block) % 4 if data.read(1) else 0)
 

@@ -4,6 +4,7 @@ import io
 import math
 import re
 from dataclasses import replace
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from hopcut._errors import HopcutError, listing, unknown_name
 from hopcut._io.layout import Landmarks, find_layout
+from hopcut._io.limits import check_zip
 from hopcut._io.rows import SAMPLE_ROWS, NumberedRow, find_header, text_pages
 from hopcut._io.table import Table
 
@@ -24,9 +26,10 @@ _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE]-[0-9]{1,2})?
 def parse_workbook(data: bytes, source: str, landmarks: Landmarks, sheet: str | None) -> Table:
     """The chosen sheet, or else the only visible one with molecules."""
     try:
+        check_zip(data, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {name: _rows(book, name) for name in _candidates(book, source, sheet)}
-    except CalamineError as error:
+    except (CalamineError, BadZipFile, NotImplementedError, UnicodeError) as error:
         raise HopcutError(f"{source} cannot be read as a workbook: {error}") from None
     found = [*sheets] if len(sheets) == 1 else [n for n in sheets if _fits(sheets[n], landmarks)]
     if len(found) != 1:

@@ -41,7 +41,11 @@ class Ensemble:
             pairs = ((name.partition("."), tensor) for name, tensor in tensors.items())
             return {rest: tensor for (first, _, rest), tensor in pairs if first == prefix}
 
-        networks = []
+        networks, sizes = [], description.network
+        misfit = HopcutError("the model is damaged: its weights do not fit its settings")
+        # Each layer has at least this many weights, so edited sizes cannot exhaust the memory.
+        if sizes.layers * sizes.width**2 / sizes.hops > sum(t.numel() for t in tensors.values()):
+            raise misfit
         try:
             for member in range(description.training.ensemble):
                 # Building a network draws weights, which must not move the caller's generator.
@@ -52,7 +56,7 @@ class Ensemble:
             has_process = description.molecules.gaussian_process
             process = Process.of_tensors(section(PROCESS)) if has_process else None
         except (RuntimeError, KeyError):
-            raise HopcutError("the model is damaged: its weights do not fit its settings") from None
+            raise misfit from None
         known = tensors[FINGERPRINTS].numpy() if FINGERPRINTS in tensors else None
         return cls(description, networks, process, known)
 

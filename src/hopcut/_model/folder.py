@@ -2,26 +2,29 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import safetensors.torch
 from pydantic import ValidationError
 
 from hopcut._errors import HopcutError
-from hopcut._io.files import missing_path, write_atomically
+from hopcut._io.atomic import write_together
+from hopcut._io.files import missing_path
 from hopcut._model.description import Description
 from hopcut._model.migrations import migrate
 from hopcut._training.checkpoint import Tensors
 
-FORMAT = 2
+FORMAT = 3
 MODEL, CHECKPOINT = "model.json", "checkpoint.safetensors"
 METRICS, HISTORY, REPORT = "metrics.json", "history.csv", "report.html"
 PREDICTIONS, TEST_PREDICTIONS = "predictions.csv", "test-predictions.csv"
 RECORDS = METRICS, HISTORY, REPORT, PREDICTIONS, TEST_PREDICTIONS
+_SEAL = "settings_sha256"
 
 
 @dataclass(frozen=True)
@@ -42,15 +45,13 @@ class Contents:
     def write(self, folder: Path) -> None:
         """``model.json`` names its weights and comes last, so a model is never half replaced."""
         folder.mkdir(parents=True, exist_ok=True)
-        records = {name: self.record(name) for name in self.records}
         weights = safetensors.torch.save(self.weights)
-        digest = _digest(weights)
-        write_atomically(folder / _weights_name(digest), weights)
-        for name, content in records.items():
-            write_atomically(folder / name, content)
-        head = {"format_version": FORMAT, "weights_sha256": digest}
-        text = json.dumps(head | self.description.model_dump(), indent=1, ensure_ascii=False)
-        write_atomically(folder / MODEL, text + "\n")
+        digest, fields = _digest(weights), self.description.model_dump(mode="json")
+        head = {"format_version": FORMAT, "weights_sha256": digest, _SEAL: _seal(fields)}
+        text = json.dumps(head | fields, indent=1, ensure_ascii=False) + "\n"
+        records = {name: self.record(name) for name in self.records}
+        files = {_weights_name(digest): weights, **records, MODEL: text.encode()}
+        write_together({folder / name: content for name, content in files.items()})
         older = {path.name for path in folder.glob(f"weights-{'[0-9a-f]' * 12}.safetensors")}
         for name in {*older, *RECORDS, CHECKPOINT} - {_weights_name(digest), *self.records}:
             (folder / name).unlink(missing_ok=True)
@@ -67,7 +68,10 @@ class Contents:
         records = {
             name: (folder / name).read_bytes() for name in RECORDS if (folder / name).exists()
         }
-        description, tensors = migrate(version, description, safetensors.torch.load(weights))
+        try:
+            description, tensors = migrate(version, description, safetensors.torch.load(weights))
+        except safetensors.SafetensorError as error:
+            raise HopcutError(f"{path} is damaged: {error}") from None
         if len(description.calibrations) != len(description.targets):
             raise HopcutError(f"{folder / MODEL} is damaged: each target needs a calibration")
         return cls(description, tensors, records)
@@ -87,8 +91,14 @@ def _digest(weights: bytes) -> str:
     return hashlib.sha256(weights).hexdigest()
 
 
+def _seal(fields: dict[str, Any]) -> str:
+    """Of all that shapes a prediction, however the file is laid out."""
+    shaping = {name: value for name, value in fields.items() if name != "rdkit_version"}
+    return _digest(json.dumps(shaping, sort_keys=True).encode())
+
+
 def _weights_name(digest: str) -> str:
-    return f"weights-{digest[:12]}.safetensors"
+    return f"weights-{re.sub('[^0-9a-f]', '_', digest[:12])}.safetensors"
 
 
 def _read_description(folder: Path) -> tuple[int, Description, str]:
@@ -102,10 +112,12 @@ def _read_description(folder: Path) -> tuple[int, Description, str]:
     try:
         fields = json.loads(path.read_bytes())
         version, digest = int(fields.pop("format_version")), str(fields.pop("weights_sha256"))
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise HopcutError(f"{path} is damaged, or was not written by hopcut") from None
     if version > FORMAT:
         raise HopcutError(f"{folder} has format {version} and needs a newer hopcut than this one")
+    if version < 1 or (version >= 3 and fields.pop(_SEAL, None) != _seal(fields)):
+        raise HopcutError(f"{path} is damaged, or was edited: it is not what was saved")
     try:
         return version, Description.model_validate(fields), digest
     except ValidationError as error:

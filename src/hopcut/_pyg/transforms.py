@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch_geometric.transforms import BaseTransform
 
 from hopcut._errors import HopcutError, unknown_name
 from hopcut._graphs.arrays import Numbers
@@ -21,6 +20,11 @@ from hopcut._structure.hops import find_hops
 from hopcut._structure.limits import find_excesses
 from hopcut._structure.peripheral import find_peripheral
 from hopcut._structure.structured import peripheral_shape
+
+try:
+    from torch_geometric.transforms import BaseTransform
+except ModuleNotFoundError as error:
+    raise ImportError("hopcut.transforms needs PyG: pip install 'hopcut[pyg]'") from error
 
 LARGEST_CAP = 10_000
 

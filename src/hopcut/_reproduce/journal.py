@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from hopcut._errors import HopcutError
-from hopcut._io.files import write_atomically
+from hopcut._io.atomic import write_atomically
 from hopcut._training.checkpoint import Checkpoint, Progress
 
 CHECKPOINT_SECONDS = 60

@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ValidationError
 
 from hopcut._errors import HopcutError
-from hopcut._io.files import write_atomically
+from hopcut._io.atomic import write_atomically
 
 
 class Figure(BaseModel):

@@ -8,7 +8,8 @@ import llvmlite.binding
 import torch
 
 from hopcut._errors import HopcutError, located
-from hopcut._io.files import missing_path, write_atomically
+from hopcut._io.atomic import write_atomically
+from hopcut._io.files import missing_path
 from hopcut._reproduce.bench import Bench
 from hopcut._reproduce.data.dataset import Dataset
 from hopcut._reproduce.data.sources import Loader, Sources

@@ -9,8 +9,9 @@ from pathlib import Path
 from hopcut._data.progress import progress_bar
 from hopcut._errors import HopcutError, listing
 from hopcut._io import parquet
+from hopcut._io.atomic import write_atomically
 from hopcut._io.delimited import SMI_SUFFIXES
-from hopcut._io.files import format_suffix, write_atomically
+from hopcut._io.files import format_suffix
 from hopcut._model.reading import Reading
 from hopcut._screening.cluster import Cluster
 from hopcut._screening.export import export

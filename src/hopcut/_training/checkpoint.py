@@ -1,5 +1,6 @@
 """A run's whole state after an epoch, in one safetensors file."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ import safetensors.torch
 from torch import Tensor
 
 from hopcut._errors import HopcutError
-from hopcut._io.files import write_atomically
+from hopcut._io.atomic import write_atomically
 
 Tensors = dict[str, Tensor]
 SECTIONS = ("weights", "best_weights", "optimiser")
@@ -42,13 +43,14 @@ class Checkpoint:
     def save(self, path: Path, run: str) -> None:
         """``run`` describes the data and settings, for whoever resumes."""
         tensors = {
-            f"{number}/{section}/{name}": tensor.contiguous()
+            f"{number}/{section}/{name}": tensor.cpu().contiguous()
             for number, network in enumerate(self.networks)
             for section in SECTIONS
             for name, tensor in getattr(network, section).items()
         }
         histories = [[asdict(epoch) for epoch in network.history] for network in self.networks]
         metadata = {"run": run, "histories": json.dumps(histories)}
+        metadata["sha256"] = _digest(tensors, metadata)
         write_atomically(path, safetensors.torch.save(tensors, metadata))
 
     @classmethod
@@ -56,13 +58,16 @@ class Checkpoint:
         try:
             with safetensors.safe_open(path, "pt") as file:
                 metadata = file.metadata()
-                networks = [
-                    Progress([Epoch(**epoch) for epoch in history], {})
-                    for history in json.loads(metadata["histories"])
-                ]
-                for key in file.keys():  # noqa: SIM118 (not a dict)
-                    number, section, name = key.split("/")
-                    getattr(networks[int(number)], section)[name] = file.get_tensor(key).clone()
+                tensors = {key: file.get_tensor(key).clone() for key in file.keys()}  # noqa: SIM118
+            if metadata.pop("sha256") != _digest(tensors, metadata):
+                raise ValueError("it is not the file that was saved")
+            networks = [
+                Progress([Epoch(**epoch) for epoch in history], {})
+                for history in json.loads(metadata["histories"])
+            ]
+            for key, tensor in tensors.items():
+                number, section, name = key.split("/")
+                getattr(networks[int(number)], section)[name] = tensor
             return cls(networks), metadata["run"]
         except (
             safetensors.SafetensorError, AttributeError, LookupError, TypeError, ValueError,
@@ -70,3 +75,10 @@ class Checkpoint:
             raise HopcutError(
                 f"{path} is damaged ({error}); start again with --overwrite"
             ) from None
+
+
+def _digest(tensors: Tensors, metadata: dict[str, str]) -> str:
+    found = hashlib.sha256(json.dumps(metadata, sort_keys=True).encode())
+    for name, tensor in sorted(tensors.items()):
+        found.update(f"{name} {tensor.dtype} {tensor.shape}".encode() + tensor.numpy().tobytes())
+    return found.hexdigest()

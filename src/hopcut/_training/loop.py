@@ -69,6 +69,12 @@ class Trainer:
             self.history.append(Epoch(number, train_loss, self._validate(number), seconds))
             if best_epoch(self.history).epoch == number:
                 weights = self.network.state_dict()
+                # Without validation, no loss has seen what the last step did.
+                _finite(
+                    torch.stack([t.sum().float() for t in weights.values()]).sum(),
+                    number,
+                    "weights",
+                )
                 self._best_weights = {name: tensor.clone() for name, tensor in weights.items()}
             yield self.history[-1]
         self.network.load_state_dict(self._best_weights)
@@ -119,8 +125,8 @@ class Trainer:
         return _finite(criterion(outputs, self._val.labels_of(graphs)), epoch)
 
 
-def _finite(loss: Tensor, epoch: int) -> float:
-    value = loss.item()
+def _finite(tensor: Tensor, epoch: int, what: str = "loss") -> float:
+    value = tensor.item()
     if not math.isfinite(value):
-        raise HopcutError(f"the loss became {value} in epoch {epoch}; try a lower learning_rate")
+        raise HopcutError(f"the {what} became {value} in epoch {epoch}; try a lower learning_rate")
     return value

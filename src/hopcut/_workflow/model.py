@@ -14,7 +14,8 @@ from hopcut._chem.features import RDKIT_VERSION
 from hopcut._data.roles import several
 from hopcut._data.sources import Source
 from hopcut._errors import HopcutError, listing
-from hopcut._io.files import STANDARD_STREAM, write_atomically
+from hopcut._io.atomic import write_atomically
+from hopcut._io.files import STANDARD_STREAM
 from hopcut._model.ensemble import Ensemble
 from hopcut._model.folder import METRICS, Contents, check_free
 from hopcut._model.reading import Reading
@@ -39,13 +40,17 @@ class Model:
 
     @property
     def targets(self) -> list[str]:
+        """The names of what it predicts."""
         return [target.name for target in self._description.targets]
 
     @property
     def metrics(self) -> dict[str, Any]:
         """The training run's scores, as in ``metrics.json``."""
         contents = self._contents
-        return dict(json.loads(contents.record(METRICS))) if METRICS in contents.records else {}
+        try:
+            return dict(json.loads(contents.record(METRICS))) if METRICS in contents.records else {}
+        except (ValueError, TypeError):
+            raise HopcutError(f"the model's {METRICS} is damaged") from None
 
     def predict(
         self,
@@ -163,6 +168,7 @@ class Model:
         return explanation_table(explanations)
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write a model folder, for ``load`` and the command line."""
         path = Path(folder).expanduser()
         check_free(path, overwrite, "choose another folder or pass overwrite=True")
         self._contents.write(path)

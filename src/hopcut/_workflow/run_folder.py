@@ -1,15 +1,15 @@
 """A model folder while its model is being trained."""
 
 import logging
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
+import torch
 from pydantic import ValidationError
 
 from hopcut._errors import HopcutError
-from hopcut._io.files import write_atomically
+from hopcut._io.atomic import check_writable, write_atomically
 from hopcut._io.output import as_text
 from hopcut._model.description import Description
 from hopcut._model.folder import CHECKPOINT, HISTORY, MODEL, Contents, check_free
@@ -39,11 +39,16 @@ class RunFolder:
         self.path, self._resume, self._overwrite = path, resume, overwrite
         resumable = resume and any((path / name).is_file() for name in (CHECKPOINT, MODEL))
         check_free(path, overwrite or resumable, _REMEDY)
-        nearest = next(folder for folder in (path, *path.absolute().parents) if folder.exists())
-        try:
-            tempfile.TemporaryFile(dir=nearest).close()
-        except OSError as error:
-            raise HopcutError(f"cannot write to {path}: {error.strerror}") from None
+        check_writable(path)
+
+    def check_room(self, description: Description, table_bytes: int) -> None:
+        """A checkpoint has each finished network, and four copies of the one in training. It is
+        written beside the last one, and the model beside it.
+        """
+        with torch.random.fork_rng([]):
+            network_bytes = 4 * description.new_network().parameter_count
+        networks = description.training.ensemble * (description.folds + 1)
+        check_writable(self.path, 2 * (networks + 3) * network_bytes + table_bytes)
 
     def earlier_work(self, description: Description) -> Checkpoint | Contents | None:
         """What ``--resume`` finds of this same run: a checkpoint, the model, or nothing."""

@@ -112,6 +112,9 @@ def train(
         )
         if isinstance(earlier, Contents):
             return Model(earlier, hardware)
+        if folder:
+            table_bytes = int(study.samples.table.frame.memory_usage().sum())
+            team.from_leader(partial(folder.check_room, descriptions[-1], table_bytes))
         run = Run(descriptions, hardware, start, None if team.rank() else folder, earlier, progress)
         with run.bar:
             for each, description in zip([*study.folds, study], descriptions, strict=True):
