@@ -76,3 +76,10 @@ def test_a_saved_model_s_settings_and_members_carry_over(version, cli, tmp_path)
 def test_what_the_weights_depend_on_cannot_change(data, options, message, pretrained):
     with pytest.raises(HopcutError, match=message):
         train(data, "weight", init=pretrained, **options)
+
+
+def test_a_target_keeps_its_log_scale():
+    table = sample_table().assign(y=lambda t: 10 ** (t.weight / 30))
+    old = train(table, log_targets="y", split="none")
+    tuned = train(table, init=old, **STILL)
+    assert_allclose(tuned.predict(table).y_pred, old.predict(table).y_pred, rtol=0.1)

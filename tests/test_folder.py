@@ -65,6 +65,7 @@ def test_only_the_same_run_is_resumed(tmp_path, monkeypatch):
         train(tmp_path, sample_table()[1:], resume=True)
     with pytest.raises(HopcutError, match="unfinished run"):
         hopcut.load(tmp_path)
+    assert train(tmp_path, resume=True, overwrite=True, seed=1).targets == ["weight"]
 
 
 def test_a_model_is_replaced_only_on_request_and_only_by_a_finished_one(tmp_path, monkeypatch):

@@ -179,7 +179,7 @@ def test_a_public_sd_file_trains():
 
 
 def test_headers_and_values_of_an_sd_file_are_told_apart(tmp_path):
-    fields = "> <a>\n>10 uM <n=2>\n\n> DT12\n7\n\n> 25 <b> (x)\n\n> <c>\n1\n> <title>\nPaper\n\n"
+    fields = "> <a>\n>10 uM <n=2>\n\n> DT12 55\n7\n\n> 25 <b> (x)\n\n> <c>\n1\n> <title>\nPaper\n\n"
     (tmp_path / "a.sdf").write_text("ID-1" + Chem.MolToMolBlock(Chem.MolFromSmiles("C")) + fields)
     assert open_data(tmp_path / "a.sdf", None).frame.iloc[0].to_dict() == {
         "smiles": "C", "title_2": "ID-1", "a": ">10 uM <n=2>", "DT12": "7", "b": "", "c": "1",
@@ -219,3 +219,15 @@ def test_a_long_list_is_written_whole(model, tmp_path, caplog):
 def test_a_column_that_parquet_cannot_hold_is_named(model, tmp_path):
     with pytest.raises(HopcutError, match="column IC50"):
         model.predict(TABLE[:2].assign(IC50=[1.5, ">10"]), output=tmp_path / "a.parquet")
+
+
+def test_numbers_among_bounds_are_numbers_in_a_workbook(model, tmp_path):
+    table = pd.DataFrame({"y": ["<5", "7.5", "n.d."], "id": ["007", "8", "9"], "smiles": "CCO"})
+    model.predict(table, output=tmp_path / "a.xlsx")
+    rows = openpyxl.load_workbook(tmp_path / "a.xlsx").active.iter_rows(2, 4, 1, 2, True)
+    assert list(rows) == [("<5", "007"), (7.5, "8"), ("n.d.", "9")]
+
+
+def test_a_long_smiles_is_no_file_name(model, tmp_path):
+    (tmp_path / "a.csv").write_text("old")
+    assert model.predict("C" * 300, output=tmp_path / "a.csv").weight_pred.count() == 1

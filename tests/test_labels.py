@@ -151,3 +151,32 @@ def test_the_rule_for_salts_and_stereo_is_saved_with_the_model(
 def test_bad_options_name_their_cause(options, message):
     with pytest.raises(HopcutError, match=message):
         train(sample_table().assign(pH=7.4), "weight", **options)
+
+
+def test_the_positive_class_can_be_chosen():
+    table = sample_table().assign(y=lambda t: np.where(t.aromatic, "blocker", "clean"))
+    model = train(table, positive_classes="Blocker", **LEARN)
+    assert model.predict(table).y_pred.corr(table.aromatic) > 0.9
+    for wrong, cause in [("bloker", "blocker"), (["blocker", "clean"], "only one class")]:
+        with pytest.raises(HopcutError, match=cause):
+            train(table, positive_classes=wrong)
+
+
+def test_a_log_target_needs_no_task():
+    model = train(sample_table(), "aromatic", task="multiclass", log_targets="weight", epochs=1)
+    assert {"aromatic_prob_1", "weight_low"} < {*model.predict(["CCO"])}
+
+
+def test_likely_slips_are_named(caplog):
+    table = sample_table().assign(y=lambda t: t.weight, relation="'='", units="nM")
+    train(table, ["y", "family"], epochs=1)
+    assert not caplog.text
+    table["y"] = np.geomspace(0.1, 10**5, len(table))
+    table.loc[5, ["family", "relation", "units"]] = "amin", "'>'", "uM"
+    model = train(table, ["y", "family"], epochs=1)
+    model.evaluate(table)
+    for words in (
+        "row 5, column 'family': the class 'amin'", "--log-target", "'relation' is not read",
+        "'nM' and 'uM'", "of the 80 molecules have a training molecule's",
+    ):  # fmt: skip
+        assert words in caplog.text

@@ -5,7 +5,9 @@ from numpy.testing import assert_allclose
 from rdkit import Chem
 
 import hopcut
-from hopcut._chem.identity import scaffold
+from hopcut._chem.identity import identity, scaffold
+from hopcut._chem.standard import standard_molecule
+from hopcut._settings.molecules import MoleculeSettings
 from tests.tables import DATA, marked_cage
 
 
@@ -72,3 +74,13 @@ def test_a_cage_and_a_long_chain_get_predictions(model):
 )
 def test_scaffolds(a, b, same):
     assert (scaffold(Chem.MolFromSmiles(a)) == scaffold(Chem.MolFromSmiles(b))) == same
+
+
+def test_atom_maps_make_no_other_molecule():
+    forms = [standard_molecule(s, MoleculeSettings()) for s in ("[CH3:1][c:2]1ccccc1", "Cc1ccccc1")]
+    assert len({(identity(molecule), scaffold(molecule)) for molecule in forms}) == 1
+
+
+def test_an_aromatic_anion_can_be_stripped():
+    ferrocene = "[Fe+2].c1cc[cH-]c1.c1cc[cH-]c1"
+    assert identity(standard_molecule(ferrocene, MoleculeSettings(salts="strip"))) == "C1=CCC=C1"

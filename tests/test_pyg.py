@@ -2,6 +2,7 @@ import re
 import runpy
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -13,6 +14,7 @@ from torch_geometric.data import Batch, Data, InMemoryDataset
 from torch_geometric.loader import DataLoader
 from torch_geometric.transforms import Compose
 
+import hopcut
 from hopcut import HopcutError, nn
 from hopcut._ops import threads
 from hopcut._settings.architectures import ARCHITECTURES
@@ -246,3 +248,56 @@ def test_a_mismatch_is_named(options, transform, message):
 def test_examples(example, expected, capsys):
     runpy.run_path(str(Path(__file__).parents[1] / "examples" / f"{example}.py"))
     assert re.search(expected, capsys.readouterr().out)
+
+
+CONVS = [nn.KPGINConv, nn.KPGCNConv, nn.KPSAGEConv, nn.KPGINPlusConv, nn.HopcutConv]
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        *(partial(conv, 5, 6, 2) for conv in CONVS),
+        *(partial(small, name, **TYPED) for name in ("hopcut", "kp-gin+", "sapna")),
+        lambda: nn.SAGNN(lambda width: stock.GCNConv(width, width), 3, width=6, layers=2),
+    ],
+)
+def test_a_reset_leaves_nothing_of_training(build):
+    module = build()
+    before = list(module.parameters())
+    for tensor in module.state_dict().values():
+        tensor.fill_(777)
+    module.reset_parameters()
+    assert not any((tensor == 777).any() for tensor in module.state_dict().values())
+    assert all(a is b for a, b in zip(before, module.parameters(), strict=True))
+
+
+def test_edges_dropped_after_substructures_are_noticed():
+    data = Substructures()(as_data(nx.cycle_graph(5)))
+    data.edge_index = data.edge_index[:, :4]
+    with pytest.raises(HopcutError, match="changed since Substructures"):
+        small("sagin")(data)
+
+
+def test_directions_that_differ_get_a_warning(caplog):
+    data = as_data(nx.path_graph(3))
+    hopcut.distinguish(data, data)
+    assert not caplog.text
+    data.edge_attr = torch.arange(4)
+    hopcut.distinguish(data, data)
+    assert "other direction" in caplog.text
+    with pytest.warns(UserWarning, match="other direction"):
+        KHop()(data)
+
+
+def test_a_layer_needs_no_say_in_the_steps_of_the_cut():
+    conv, x, graph = nn.HopcutConv(4, 4, 2), torch.randn(5, 4), as_data(nx.cycle_graph(5))
+    a, b = (conv(x, Substructures(cut_steps=steps)(KHop(2)(graph))) for steps in (8, 16))
+    assert_close(a, b)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"model": "kp-gin"}, "set twice"), ({"out_channels": 0}, "at least 1")]
+)
+def test_senseless_arguments_are_refused(options, cause):
+    with pytest.raises(HopcutError, match=cause):
+        nn.build_model("gin", **options)

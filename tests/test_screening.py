@@ -1,13 +1,14 @@
 """Predicting on several cores, on a Dask cluster, and shard by shard."""
 
+import multiprocessing
 import os
 import re
 import signal
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
+import psutil
 import pytest
+import torch
 from pandas.testing import assert_frame_equal
 
 import hopcut
@@ -15,7 +16,7 @@ from hopcut import HopcutError
 from hopcut._model import reading
 from hopcut._screening import crew
 from hopcut._screening.job import Job
-from tests.tables import DATA, sample_table, substituted_table
+from tests.tables import DATA, sample_table, substituted_table, train
 
 
 @pytest.fixture
@@ -88,6 +89,10 @@ def test_a_rerun_does_only_the_missing_changed_and_failed_shards(cli, folder, sh
     assert len(pd.read_parquet(out / "part-2.parquet")) == 80
     with pytest.raises(HopcutError, match="another model"):
         hopcut.load(DATA / "format-1").screen(shards, out)
+    twins = [train(sample_table().rename(columns={"weight": y}), y) for y in "ab"]
+    twins[0].screen(shards, out.with_name("twins"))
+    with pytest.raises(HopcutError, match="another model"):
+        twins[1].screen(shards, out.with_name("twins"))
     with pytest.raises(HopcutError, match="is not empty"):
         hopcut.load(folder).screen(shards, shards)
 
@@ -106,13 +111,28 @@ def test_a_cluster_gives_the_local_shards_though_a_worker_is_killed(
     model, out = hopcut.load(folder), tmp_path / "out"
     model.screen(shards, tmp_path / "local")
     victim = next(iter(client.run(os.getpid).values()))
-    with ThreadPoolExecutor(1) as background:
-        run = background.submit(model.screen, shards, out, scheduler=client)
-        while not any(out.glob("part-*")) and not run.done():
-            time.sleep(0.01)
-        os.kill(victim, signal.SIGKILL)
-        assert len(list(out.glob("part-*"))) < 8
-        run.result()
+
+    class Killer(pytest.importorskip("distributed").WorkerPlugin):
+        def transition(self, key, start, finish, **_):
+            if os.getpid() == victim and finish == "executing" and "one_thread" in key:
+                os.kill(victim, signal.SIGKILL)
+
+    client.register_plugin(Killer())
+    model.screen(shards, out, scheduler=client)
+    assert not psutil.pid_exists(victim)
     assert sorted(os.listdir(out)) == sorted(os.listdir(tmp_path / "local"))  # noqa: PTH208
     assert_frame_equal(pd.read_parquet(out), pd.read_parquet(tmp_path / "local"))
     assert (pd.read_parquet(out).error != "").sum() == 8
+
+
+@pytest.mark.skipif(not crew.CAN_FORK, reason="needs fork")
+def test_a_user_s_forked_process_can_predict(folder, tmp_path):
+    model, out = hopcut.load(folder), tmp_path / "out.csv"
+    torch.set_num_threads(2)
+    torch.ones(10**6).sin()  # Starts OpenMP's threads.
+    context = multiprocessing.get_context("fork")
+    table = substituted_table(300)
+    child = context.Process(target=model.screen, args=(table, out), daemon=True)
+    child.start()
+    child.join(300)
+    assert child.exitcode == 0 and pd.read_csv(out).weight_pred.count() == 300

@@ -1,17 +1,23 @@
 """A model's rule for salts and stereochemistry."""
 
+import re
+
 from rdkit import Chem, rdBase
 from rdkit.Chem.MolStandardize import rdMolStandardize
 
 from hopcut._chem.smiles import parse_smiles
+from hopcut._errors import HopcutError
 from hopcut._settings.molecules import MoleculeSettings
 
 _LARGEST = rdMolStandardize.LargestFragmentChooser(preferOrganic=True)
 _UNCHARGER = rdMolStandardize.Uncharger()
+_ATOM_MAP = re.compile(r":\d+(?=\])")
 
 
 def standard_molecule(smiles: str, settings: MoleculeSettings) -> Chem.Mol:
     molecule = parse_smiles(smiles)
+    if _ATOM_MAP.search(smiles):  # To RDKit, the numbers would make it another molecule.
+        molecule = parse_smiles(_ATOM_MAP.sub("", smiles))
     if not settings.stereo:
         Chem.RemoveStereochemistry(molecule)
         with rdBase.BlockLogs():
@@ -19,6 +25,11 @@ def standard_molecule(smiles: str, settings: MoleculeSettings) -> Chem.Mol:
     if settings.salts == "keep":
         return molecule
     with rdBase.BlockLogs():
-        parent = _UNCHARGER.uncharge(_LARGEST.choose(molecule))
+        fragment = _LARGEST.choose(molecule)
+        Chem.Kekulize(fragment, clearAromaticFlags=True)  # An anion may be aromatic only as such.
+        parent = _UNCHARGER.uncharge(fragment)
     # Read anew, so that hybridisation and conjugation are those of the neutral molecule.
-    return parse_smiles(Chem.MolToSmiles(parent))
+    try:
+        return parse_smiles(Chem.MolToSmiles(parent))
+    except HopcutError:  # The hydrogens broke a valence, as on [Sb-3].
+        return parse_smiles(Chem.MolToSmiles(fragment))

@@ -63,7 +63,7 @@ def reproduce(
             threads,
         )
         if any(options) or device != "cpu":
-            raise hopcut.HopcutError("these options would have no effect without a recipe's name")
+            raise hopcut.HopcutError("without a recipe's name, only --json has an effect")
         _list_recipes(as_json)
         return
     request = Request(

@@ -36,6 +36,10 @@ def train(
         list[str] | None,
         Option(metavar="COLUMN", help="A target to learn on a log scale, as an IC50. Repeatable."),
     ] = None,
+    positive_class: Annotated[
+        list[str] | None,
+        Option(metavar="LABEL", help="Of two classes, the one to give the probability of."),
+    ] = None,
     extra_input: Annotated[
         list[str] | None,
         Option(metavar="COLUMN", help="A number to read beside the structure, as pH. Repeatable."),
@@ -121,6 +125,7 @@ def train(
             sheet=sheet,
             task=task or (),
             log_targets=log_target or (),
+            positive_classes=positive_class or (),
             extra_inputs=extra_input or (),
             weight_column=weight_column,
             settings=configured | chosen,
@@ -158,6 +163,7 @@ def demo(
     from hopcut._io.output import write_table
     from hopcut._workflow.demo import ASSAY, TARGET, demo_table
 
+    output = output.expanduser()
     table, path = demo_table(), output / f"{ASSAY}.csv"
     log.info("learning the activity of %d compounds in the assay %s", len(table), ASSAY)
     output.mkdir(parents=True, exist_ok=True)

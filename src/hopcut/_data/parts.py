@@ -84,6 +84,8 @@ def _parts(split: Split, samples: Samples, strata: Floats, seed: int) -> Ints:
     if samples.smiles_column:
         return splits.split_groups(_groups(split, samples), labelled, seed, sizes)
     if samples.node_level and len(samples.graphs) >= FEW_GRAPHS:
+        if split.method == "stratified":
+            raise HopcutError("--split stratified would have no effect: whole graphs are held out")
         owners = samples.graph_of_sample
         has_label = np.bincount(owners, labelled, len(samples.graphs)) > 0
         return splits.split_strata(np.where(has_label, 0, np.nan), seed, sizes)[owners]

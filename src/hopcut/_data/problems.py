@@ -26,23 +26,23 @@ class Flaw:
 
 
 @dataclass(frozen=True)
-class Problems:
+class DataProblems:
     unreadable: list[Flaw]
     conflicts: list[Flaw]
     overlap: list[Flaw]
 
 
-def find_problems(study: Study, test: Samples | None) -> Problems:
+def find_problems(study: Study, test: Samples | None) -> DataProblems:
     """Conflicts and overlap also get a warning; unreadable rows have had theirs."""
     unreadable = [found for samples in (study.samples, test) for found in _unreadable(samples)]
     if not study.samples.smiles_column:
-        return Problems(unreadable, [], [])
+        return DataProblems(unreadable, [], [])
     if conflicts := list(_conflicts(study)):
         log.warning(
             "%d repeated molecule%s conflicting labels, which the report lists; all rows are used",
             len(conflicts), "s have" if len(conflicts) > 1 else " has",
         )  # fmt: skip
-    return Problems(unreadable, conflicts, list(_overlap(study, test)))
+    return DataProblems(unreadable, conflicts, list(_overlap(study, test)))
 
 
 def _unreadable(samples: Samples | None) -> Iterator[Flaw]:

@@ -15,3 +15,8 @@ def progress_bar(
     """A bar for work that takes over a second. A log file gets an update every ten seconds."""
     interval = 0.2 if sys.stderr.isatty() else 10
     return tqdm(items, what, unit=unit, disable=not shown, delay=1, mininterval=interval, **options)
+
+
+def show_losses(bar: "tqdm[Any]", train_loss: float, val_loss: float | None) -> None:
+    validation = {} if val_loss is None else {"val_loss": val_loss}
+    bar.set_postfix({"train_loss": train_loss} | validation, refresh=False)

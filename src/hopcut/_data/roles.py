@@ -13,6 +13,9 @@ class Roles:
     log_targets: Sequence[str] = ()
     extra_inputs: Sequence[str] = ()
     weight: str | None = None
+    positive_classes: Sequence[str] = ()
+    logged_before: Sequence[str] = ()
+    """The log targets of the model that is fine-tuned"""
 
     @property
     def all_targets(self) -> list[str]:

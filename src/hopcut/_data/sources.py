@@ -27,6 +27,12 @@ Source = str | os.PathLike[str] | pd.DataFrame | Iterable[Any]
 """A path, a DataFrame, or one or many SMILES, NetworkX graphs or PyG ``Data``"""
 
 
+def existing_path(data: Source) -> Path | None:
+    # pathlib's own test raises an error for a SMILES that is too long to be a file's name.
+    path = Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
+    return path if path and os.path.exists(path) else None  # noqa: PTH110
+
+
 def open_data(
     data: Source, smiles_column: str | None, sheet: str | None = None
 ) -> Table | GraphSet:
@@ -71,7 +77,7 @@ def _open(data: Source, smiles_column: str | None, sheet: str | None) -> Table |
         return Table(data)
     if isinstance(data, pd.Series) and not any(map(is_graph, data[:1])):
         return Table(data.to_frame("smiles"))
-    if isinstance(data, str) and not Path(data[:255]).exists() and is_molecule(data):
+    if isinstance(data, str) and not existing_path(data) and is_molecule(data):
         data = [data]
     if isinstance(data, str | os.PathLike):
         return read_data(Path(data).expanduser(), Landmarks(is_molecule, smiles_column), sheet)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from hopcut._data.extra_inputs import with_extra_inputs
+from hopcut._data.hints import warn_of_slips
 from hopcut._data.labels import read_labels, read_numbers, with_row_weights
 from hopcut._data.parts import assign_parts
 from hopcut._data.roles import Roles
@@ -75,6 +76,7 @@ class Study:
         return replace(whole, folds=[replace(whole, parts=parts) for parts in folds])
 
     def announce(self) -> None:
+        warn_of_slips(self.samples, self.targets, self.labels)
         train, val, test = (len(self.labelled(part)) for part in (TRAIN, VAL, TEST))
         if logged := [target.name for target in self.targets if target.log]:
             log.info("the errors of %s will be in log10 units", listing(logged))

@@ -8,6 +8,7 @@ from typing import get_args
 
 import numpy as np
 
+from hopcut._data.classes import distinct_classes, is_more_negative, with_positive
 from hopcut._data.labels import class_name, is_label, read_numbers
 from hopcut._data.roles import Roles
 from hopcut._data.samples import Samples
@@ -27,10 +28,6 @@ _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(c?id|idx|index|no|nr|num|number|row|unnamed)($|[\W_]))|I[Dd]$|^#?$"
 )
 _Y_NAME = re.compile(r"(node_)?y(_\d+)?")
-_NEGATION = r"(in|im|un|non|not|no)[ _-]?"
-_NEGATIVE = re.compile(
-    r"(no|not)([ _-].*)?|non.*|inact.*|f|false|n|neg.*|low|weak|miss|decoy|fail.*|.*-"
-)
 
 
 def choose_targets(samples: Samples, roles: Roles, others: Sequence[str]) -> list[Target]:
@@ -41,22 +38,32 @@ def choose_targets(samples: Samples, roles: Roles, others: Sequence[str]) -> lis
     for name, count in Counter([*reserved, *names]).items():
         if count > 1:
             raise HopcutError(f"the column {name!r} is used twice; each can have only one role")
+    if len(tasks) == len(roles.targets) > 0:
+        tasks = [*tasks, *[""] * (len(names) - len(tasks))]
     if len(tasks) not in {0, 1, len(names)}:
         raise HopcutError(f"give --task once, or once for each of the {len(names)} targets")
-    for task in tasks:
+    for task in filter(None, tasks):
         if task not in get_args(Task):
             raise unknown_name("task", task, get_args(Task))
     each = [*tasks] * len(names) if len(tasks) == 1 else tasks or [""] * len(names)
     logged = {table.find(name) for name in roles.log_targets}
+    before = {name.casefold() for name in roles.logged_before}
     for name, task in zip(names, each, strict=True):
-        if name in logged and task not in {"", "regression"}:
-            raise HopcutError(f"{name!r} is a log target, so its task cannot be {task}")
-    return [
+        is_quantity = task in {"", "regression"}
+        if name in logged and not is_quantity:
+            raise HopcutError(
+                f"{name!r} is a log target, so its task cannot be {task}; "
+                f"the tasks are for {listing(names)}, in this order"
+            )
+        if is_quantity and name.casefold() in before:
+            logged.add(name)
+    targets = [
         _target(samples, name, "regression" if name in logged else task).model_copy(
             update={"log": name in logged}
         )
         for name, task in zip(names, each, strict=True)
     ]
+    return with_positive(targets, roles.positive_classes)
 
 
 def is_node_level(found: GraphSet, names: Sequence[str]) -> bool:
@@ -101,19 +108,12 @@ def _labels(samples: Samples, column: str) -> list[str]:
     return [cell for cell in cells if is_label(cell, signs)]
 
 
-def _classes(cells: list[str]) -> list[str]:
-    """The distinct labels, each in its commonest letter case."""
-    counts = Counter(map(class_name, cells))
-    ranked = sorted(counts, key=lambda name: (counts[name], name))
-    return list({name.casefold(): name for name in ranked}.values())
-
-
 def _is_numeric(cells: list[str]) -> bool:
     return bool(cells) and 2 * sum(is_number(split_bound(cell)[1]) for cell in cells) >= len(cells)
 
 
 def _is_classes(cells: list[str]) -> bool:
-    classes = {name.casefold() for name in _classes(cells)}
+    classes = {name.casefold() for name in distinct_classes(cells)}
     return 2 <= len(classes) <= min(MAX_INFERRED_CLASSES, len(cells) / 2) and not classes <= {
         *PARTS
     }
@@ -129,7 +129,7 @@ def _target(samples: Samples, name: str, task: str) -> Target:
     cells = _labels(samples, name)
     if not cells:
         raise HopcutError(f"the column {name!r} has no label beside a readable {samples.noun}")
-    classes = _classes(cells)
+    classes = distinct_classes(cells)
     if not task and samples.y_is_class and name == "y":
         task = "multiclass" if len(classes) > 2 else "binary"
     task = task or _infer_task(name, cells, classes)
@@ -142,7 +142,7 @@ def _target(samples: Samples, name: str, task: str) -> Target:
         classes.sort(key=value_of.__getitem__)
     else:
         classes.sort(key=str.casefold)
-        if task == "binary" and len(classes) == 2 and _is_more_negative(*classes[::-1]):
+        if task == "binary" and len(classes) == 2 and is_more_negative(*classes[::-1]):
             classes.reverse()
     most = 2 if task == "binary" else MAX_CLASSES
     if not 2 <= len(classes) <= most:
@@ -153,18 +153,7 @@ def _target(samples: Samples, name: str, task: str) -> Target:
     if task == "multiclass":
         log.info("%r has the classes %s", name, listing(classes))
         return Target(name=name, task="multiclass", classes=tuple(classes))
-    log.info("%r is binary; its positive class is %r", name, classes[1])
     return Target(name=name, task="binary", classes=tuple(classes))
-
-
-def _is_more_negative(label: str, other: str) -> bool:
-    """A prefix counts only before the other label: "inhibitor" is no negation."""
-
-    def negativity(a: str, b: str) -> tuple[bool, bool]:
-        return bool(re.fullmatch(_NEGATION + re.escape(b), a)), bool(_NEGATIVE.fullmatch(a))
-
-    label, other = label.casefold(), other.casefold()
-    return negativity(label, other) > negativity(other, label)
 
 
 def _infer_task(name: str, cells: list[str], classes: list[str]) -> str:

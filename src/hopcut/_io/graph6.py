@@ -43,7 +43,8 @@ def _record(text: str) -> Record:
     import networkx as nx  # Slow to import, and of no use to a chemist.
 
     if not _GRAPH6.fullmatch(text):
-        hint = "; sparse6 and digraph6 cannot be read" if text[:1] in {":", "&"} else ""
+        is_other = text.startswith((":", "&", ">>sparse6", ">>digraph6"))
+        hint = "; sparse6 and digraph6 cannot be read" if is_other else ""
         raise HopcutError(f"{text[:40]!r} is not graph6{hint}")
     try:
         graph = nx.from_graph6_bytes(text.encode())

@@ -1,5 +1,6 @@
 """Graphs as a reader found them, with whatever is written beside each graph and each node."""
 
+import logging
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,10 @@ import pandas as pd
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Ints, Numbers, starts_of
 from hopcut._graphs.graphs import Attributes, Graphs
+from hopcut._io.directions import ONE_IS_KEPT, copies_differ
 from hopcut._io.limits import MAX_NODES, MAX_NODES_IN_ALL
+
+log = logging.getLogger("hopcut")
 
 Lines = Sequence[int | str] | None
 
@@ -78,6 +82,8 @@ class GraphSet:
             _joined([getattr(record, f"{part}s") for record in records], part, source, lines)
             for part in ("node", "edge")
         )
+        if copies_differ(np.concatenate(ends), edges):
+            log.warning("%s: %s", source, ONE_IS_KEPT)
         names = dict.fromkeys(name for record in records for name in record.node_columns)
         per_node = {
             name: [

@@ -18,6 +18,7 @@ TITLE = "title"
 _END = re.compile(r"^M  END[ \t]*\r?$", re.MULTILINE)
 _COUNTS = re.compile(r"[ \d]{6,}V[23]000\s*")
 _FIELD = re.compile(r">[^<]*<(.*)>[^>]*")
+_NUMBERED_FIELD = re.compile(r"\b(DT\d+)")
 _PLAIN_FIELD = re.compile(r">\s*<.*>[^>]*")
 
 
@@ -83,7 +84,7 @@ def _fields(lines: list[str]) -> dict[str, str]:
     for before, line in pairwise(["", *lines]):
         # A value may start with ">" too, so only an empty line makes a doubtful one a header.
         if _PLAIN_FIELD.fullmatch(line) or (line.startswith(">") and not before.strip()):
-            named = _FIELD.fullmatch(line)
+            named = _FIELD.fullmatch(line) or _NUMBERED_FIELD.search(line)
             value = values.setdefault((named[1] if named else line[1:]).strip(), [])
         elif line.strip():
             value.append(line)

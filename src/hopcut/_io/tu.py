@@ -1,5 +1,6 @@
 """A data set in the TU format (Morris et al. 2020): a folder of ``NAME_A.txt`` and its siblings."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +11,11 @@ from numpy.typing import NDArray
 from hopcut._errors import HopcutError
 from hopcut._graphs.arrays import Numbers
 from hopcut._graphs.graphs import Attributes, Graphs
+from hopcut._io.directions import ONE_IS_KEPT, copies_differ
 from hopcut._io.graph_set import GraphSet, numbered_lines
 from hopcut._io.text import read_text
+
+log = logging.getLogger("hopcut")
 
 
 @dataclass(frozen=True)
@@ -65,15 +69,17 @@ def read_tu(edge_file: Path) -> GraphSet:
     edges.refuse(((ends < 0) | (ends >= len(graph))).any(1), f"nodes go from 1 to {len(graph)}")
     edges.refuse(graph[ends[:, 0]] != graph[ends[:, 1]], "this edge joins two graphs")
 
+    edge_attributes = attributes("edge", len(ends))
+    if copies_differ(ends, edge_attributes):
+        log.warning("%s: %s", edge_file.parent, ONE_IS_KEPT)
+
     counts = np.bincount(graph)
     classes = sibling("graph_labels", np.float64, len(counts), "graph")
     labels = classes or sibling("graph_attributes", np.float64, len(counts), "graph")
     per_graph = pd.DataFrame(labels.rows if labels else None, range(len(counts))).convert_dtypes()
     names = [f"y_{at}" if per_graph.shape[1] > 1 else "y" for at in per_graph]
     return GraphSet(
-        Graphs.from_edges(
-            counts, ends, attributes("node", len(graph)), attributes("edge", len(ends))
-        ),
+        Graphs.from_edges(counts, ends, attributes("node", len(graph)), edge_attributes),
         per_graph.set_axis(names, axis=1),
         pd.DataFrame(index=range(len(graph))),
         str(edge_file.parent),

@@ -13,6 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from hopcut._errors import HopcutError, listing, unknown_name
 from hopcut._io.layout import Landmarks, find_layout
 from hopcut._io.limits import check_zip
+from hopcut._io.numbers import is_missing, split_bound
 from hopcut._io.rows import SAMPLE_ROWS, NumberedRow, find_header, text_pages
 from hopcut._io.table import Table
 
@@ -94,11 +95,11 @@ def as_workbook(frame: pd.DataFrame) -> bytes:
             sheet.write_string(0, at, _short(name))
             filled = zip(np.flatnonzero(column.notna()).tolist(), column.dropna(), strict=True)
             cells = {row + 1: cell for row, cell in filled if str(cell)}
-            is_numeric = all(_PLAIN_NUMBER.fullmatch(str(cell)) for cell in cells.values())
+            is_numeric = all(_is_measurement(str(cell)) for cell in cells.values())
             for row, cell in cells.items():
                 if isinstance(cell, float) and math.isfinite(cell):
                     sheet.write_number(row, at, cell)
-                elif is_numeric:
+                elif is_numeric and _PLAIN_NUMBER.fullmatch(str(cell)):
                     shown = (
                         None
                         if "-" in str(cell)[1:]
@@ -108,6 +109,10 @@ def as_workbook(frame: pd.DataFrame) -> bytes:
                 else:
                     sheet.write_string(row, at, _short(cell))
     return data.getvalue()
+
+
+def _is_measurement(cell: str) -> bool:
+    return bool(_PLAIN_NUMBER.fullmatch(cell)) or is_missing(cell) or split_bound(cell)[1] != cell
 
 
 def _short(cell: object) -> str:

@@ -18,7 +18,7 @@ from hopcut._training.calibration import Opinions
 from hopcut._training.checkpoint import Tensors
 from hopcut._training.forecast import Forecast
 from hopcut._training.inference import network_outputs
-from hopcut._training.process import Process
+from hopcut._training.process import GaussianProcess
 
 FINGERPRINTS, PROCESS = "fingerprints", "process"
 
@@ -31,7 +31,7 @@ def network_prefix(member: int) -> str:
 class Ensemble:
     description: Description
     networks: list[Network]
-    process: Process | None
+    process: GaussianProcess | None
     fingerprints: Bits | None
     """Of the training molecules"""
 
@@ -54,7 +54,7 @@ class Ensemble:
                 networks[-1].load_state_dict(section(network_prefix(member)))
                 networks[-1].to(device)
             has_process = description.molecules.gaussian_process
-            process = Process.of_tensors(section(PROCESS)) if has_process else None
+            process = GaussianProcess.of_tensors(section(PROCESS)) if has_process else None
         except (RuntimeError, KeyError):
             raise misfit from None
         known = tensors[FINGERPRINTS].numpy() if FINGERPRINTS in tensors else None

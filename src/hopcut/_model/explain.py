@@ -17,7 +17,7 @@ from hopcut._model.ensemble import Ensemble
 from hopcut._report.explanations import Explanation
 from hopcut._structure.cut import find_blocks
 from hopcut._training.attribution import node_contributions
-from hopcut._training.process import Process
+from hopcut._training.process import GaussianProcess
 from hopcut._training.targets import output_spans
 
 MAX_EXPLANATIONS = 1000
@@ -97,7 +97,7 @@ def _explanations(
 
 
 def _by_process(
-    process: Process, samples: Samples, sample: int, molecule: Chem.Mol, output: int
+    process: GaussianProcess, samples: Samples, sample: int, molecule: Chem.Mol, output: int
 ) -> Floats:
     assert samples.profiles is not None
     graph = samples.graphs.take(samples.graphs.select(np.array([sample])))

@@ -38,6 +38,11 @@ class Contents:
     def digest(self) -> str:
         return _digest(safetensors.torch.save(self.weights))
 
+    @property
+    def identity(self) -> str:
+        """Of the weights, and of all else that shapes a prediction."""
+        return _digest(f"{self.digest} {_seal(self.description.model_dump(mode='json'))}".encode())
+
     def record(self, name: str) -> bytes:
         content = self.records[name]
         return content if isinstance(content, bytes) else content()

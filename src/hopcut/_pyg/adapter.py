@@ -38,6 +38,8 @@ class Adapter:
     chosen: frozenset[str]
     nodes: Vocabulary
     edges: Vocabulary
+    unread: tuple[str, ...] = ()
+    """Settings of the transforms that shape nothing here"""
 
     @classmethod
     def choose(
@@ -74,15 +76,16 @@ class Adapter:
             hops = find_hops(graphs, 1, "spd", 1)
         block, shared = np.zeros(graphs.node_count, np.int32), np.empty((0, 3), np.int32)
         if names:
-            SUBSTRUCTURES.check(data, settings, self.chosen)
+            SUBSTRUCTURES.check(data, settings, self.chosen, self.unread)
         if settings.cut_encoding:
             block = _array(data.cut_block)
         if settings.ring_encoding:
             shared = np.stack([*_array(data.ring_index)[::-1], _array(data.ring_length)], axis=1)
         nodes = {name: _array(data[f"{name}_encoding"]) for name in names}
         encodings = Encodings(nodes, block.astype(np.int32), shared.astype(np.int32))
-        if (
-            any(len(a) != graphs.node_count for a in (block, *nodes.values()))
+        if names and (
+            not np.array_equal(_array(data.substructure_degree), np.diff(graphs.edge_starts))
+            or any(len(a) != graphs.node_count for a in (block, *nodes.values()))
             or (shared[:, :2] >= graphs.node_count).any()
         ):
             raise _changed_since("Substructures")

@@ -1,6 +1,8 @@
 """Single layers that take PyG batches."""
 
+import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from torch import Tensor, nn
@@ -42,11 +44,22 @@ class _Conv(nn.Module):
         chosen = self._fixed | settings | {"hops": hops, "width": out_channels}
         edges = vocabulary(edge_channels, edge_types, "edge")
         self._adapter = Adapter.choose(chosen, Vocabulary(), edges, node_level=True)
-        self._in_channels, same = in_channels, in_channels == out_channels
         if in_channels < 1:
             raise HopcutError(f"in_channels must be at least 1, not {in_channels}")
+        self.in_channels, self.out_channels, self.hops = in_channels, out_channels, hops
+        same = in_channels == out_channels
         self._enter = nn.Identity() if same else nn.Linear(in_channels, out_channels)
         self._build()
+
+    def reset_parameters(self) -> None:
+        if isinstance(self._enter, nn.Linear):
+            self._enter.reset_parameters()
+        fresh = copy.deepcopy(self)
+        fresh._build()
+        self.load_state_dict(fresh.state_dict())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.in_channels}, {self.out_channels}, hops={self.hops})"
 
     def _build(self) -> None:
         s, edges = self._adapter.settings, self._adapter.edges
@@ -60,7 +73,7 @@ class _Conv(nn.Module):
     def _entered(self, x: Tensor, data: Any) -> Tensor:
         if isinstance(data, Tensor):
             raise HopcutError("the second argument is the whole Data or Batch, not its edge_index")
-        if list(x.shape) != (shape := [data.num_nodes, self._in_channels]):
+        if list(x.shape) != (shape := [data.num_nodes, self.in_channels]):
             raise HopcutError(f"x is {list(x.shape)}, but the nodes and in_channels are {shape}")
         out: Tensor = self._enter(x)
         return out
@@ -133,6 +146,7 @@ class HopcutConv(_Conv):
 
     def _build(self) -> None:
         s, edges = self._adapter.settings, self._adapter.edges
+        self._adapter = replace(self._adapter, unread=("cut_steps",))
         self._layer, self._pairs = FilterLayer(s.width, s.dropout), PairInput(s, edges)
         self._input = PeripheralInput(s, edges) if s.peripheral_encoding else None
 

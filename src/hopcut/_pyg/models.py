@@ -2,27 +2,50 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from hopcut._errors import HopcutError
+from hopcut._graphs.vocabulary import Vocabulary
 from hopcut._nn.batch import Batch
 from hopcut._nn.build import build_network
 from hopcut._nn.network import Network
 from hopcut._nn.sagnn_network import SAGNNetwork
 from hopcut._pyg.adapter import Adapter, vocabulary
+from hopcut._settings.choices import merge_choices
 
 
 class _OnData(nn.Module):
-    def __init__(self, adapter: Adapter, network: Network) -> None:
+    def __init__(self, adapter: Adapter, network: Network, anew: Callable[[], Network]) -> None:
         super().__init__()
-        self._adapter, self._network = adapter, network
+        self._adapter, self._network, self._anew = adapter, network, anew
+
+    def reset_parameters(self) -> None:
+        self._network.load_state_dict(self._anew().state_dict(), strict=False)
+        for layer in self._network.modules():
+            if isinstance(layer, _StockLayer):
+                layer.conv.reset_parameters()  # type: ignore[operator]
 
     def forward(self, data: Any) -> Tensor:
         out: Tensor = self._network(self._adapter.batch(data, self._network.device))
         return out
+
+
+def _adapter(
+    name: str,
+    settings: dict[str, Any],
+    nodes: Vocabulary,
+    edges: Vocabulary,
+    out_channels: int,
+    node_level: bool,
+) -> Adapter:
+    if out_channels < 1:
+        raise HopcutError(f"out_channels must be at least 1, not {out_channels}")
+    chosen = merge_choices([("model", name), *settings.items()])
+    return Adapter.choose(chosen, nodes, edges, node_level)
 
 
 def build_model(
@@ -44,8 +67,9 @@ def build_model(
     """
     nodes = vocabulary(in_channels, node_types, "node")
     edges = vocabulary(edge_channels, edge_types, "edge")
-    adapter = Adapter.choose(settings | {"model": name}, nodes, edges, node_level)
-    return _OnData(adapter, build_network(adapter.settings, nodes, edges, out_channels, node_level))
+    adapter = _adapter(name, settings, nodes, edges, out_channels, node_level)
+    anew = partial(build_network, adapter.settings, nodes, edges, out_channels, node_level)
+    return _OnData(adapter, anew(), anew)
 
 
 class SAGNN(_OnData):
@@ -71,13 +95,14 @@ class SAGNN(_OnData):
             raise HopcutError("conv must make a layer, as in lambda width: GCNConv(width, width)")
         nodes = vocabulary(in_channels, node_types, "node")
         edges = vocabulary(edge_channels, edge_types, "edge")
-        adapter = Adapter.choose(settings | {"model": "sagin"}, nodes, edges, node_level)
+        adapter = _adapter("sagin", settings, nodes, edges, out_channels, node_level)
 
         def layer(width: int) -> nn.Module:
             return _StockLayer(conv(width), bool(edge_channels or edge_types))
 
-        network = SAGNNetwork(adapter.settings, nodes, edges, out_channels, node_level, layer)
-        super().__init__(adapter, network)
+        around = partial(SAGNNetwork, adapter.settings, nodes, edges, out_channels, node_level)
+        # The user's lambda is not kept, since it could not be pickled.
+        super().__init__(adapter, around(layer), partial(around, nn.Identity))
 
 
 class _StockLayer(nn.Module):

@@ -20,14 +20,20 @@ class Stamp:
     def text(self, settings: NetworkSettings) -> str:
         return " ".join(f"{name}={getattr(settings, name)}" for name in self.shapes + self.others)
 
-    def check(self, data: Any, settings: NetworkSettings, chosen: Collection[str]) -> None:
+    def check(
+        self,
+        data: Any,
+        settings: NetworkSettings,
+        chosen: Collection[str],
+        unread: Collection[str] = (),
+    ) -> None:
         stamps = getattr(data, self.attribute, None)
         if stamps is None:
             raise HopcutError(f"apply hopcut.transforms.{self.transform} to the graphs first")
         texts = {stamps} if isinstance(stamps, str) else set(stamps)
         if len(texts) > 1:
             raise HopcutError(f"these graphs had {self.transform} applied with different settings")
-        idle = settings.idle()
+        idle = {*settings.idle(), *unread}
         for name, found in (part.split("=") for part in texts.pop().split()):
             wanted = getattr(settings, name)
             if name == "hops":

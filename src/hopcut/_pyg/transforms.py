@@ -4,6 +4,7 @@ PyG shifts an attribute by the number of nodes when batching if its name contain
 otherwise joins it along its first axis. So plain ``Data`` is enough.
 """
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import torch
 from hopcut._errors import HopcutError, unknown_name
 from hopcut._graphs.arrays import Numbers
 from hopcut._graphs.graphs import Attributes, Graphs
+from hopcut._io.directions import ONE_IS_KEPT, copies_differ
 from hopcut._io.graph_objects import pyg_record, pyg_sizes
 from hopcut._pyg.stamps import HOPS, SUBSTRUCTURES, Stamp
 from hopcut._settings.choices import choose_settings
@@ -39,7 +41,13 @@ class _Transform(BaseTransform):  # type: ignore[misc]
         self._stamp, self._settings = stamp, choose_settings(fixed | chosen).network
 
     def forward(self, data: Any) -> Any:
+        if not hasattr(data, "edge_index"):
+            raise HopcutError(
+                f"{self._stamp.transform} takes PyG's Data, not {type(data).__name__}"
+            )
         record = pyg_record(data)
+        if copies_differ(record.ends, record.edges):
+            warnings.warn(ONE_IS_KEPT, stacklevel=1)
         sizes, types = pyg_sizes(data), record.edges.types[:, :1]
         if (types < 0).any():
             raise HopcutError("edge types in edge_attr must count from 0")
@@ -66,7 +74,7 @@ class KHop(_Transform):
     ``settings`` may be ``peripheral_slots``, ``peripheral_radius`` and ``max_pairs``.
     """
 
-    def __init__(self, hops: int = 4, kernel: str = "spd", **settings: Any) -> None:
+    def __init__(self, hops: int = 4, *, kernel: str = "spd", **settings: Any) -> None:
         caps = dict.fromkeys(["max_peripheral_edges", "max_peripheral_pairs"], LARGEST_CAP)
         chosen = {"hops": hops, "kernel": kernel, **settings}
         super().__init__(HOPS, "max_pairs", chosen, {"model": "kp-gin", **caps})
@@ -95,6 +103,7 @@ class Substructures(_Transform):
     def _features(self, graphs: Graphs) -> dict[str, Numbers]:
         found = find_encodings(graphs, self._settings)
         return {f"{name}_encoding": array for name, array in found.nodes.items()} | {
+            "substructure_degree": np.diff(graphs.edge_starts),
             "cut_block": found.block,
             "ring_index": found.shared_rings[:, [1, 0]].T.astype(np.int64),
             "ring_length": found.shared_rings[:, 2],

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from hopcut._data.problems import Problems
+from hopcut._data.problems import DataProblems
 from hopcut._data.samples import Samples
 from hopcut._graphs.arrays import Ints
 from hopcut._graphs.profiles import Profiles
@@ -65,4 +65,4 @@ class Findings:
     trials: list[Trial]
     """One, or one for each fold"""
     history: pd.DataFrame
-    problems: Problems
+    problems: DataProblems

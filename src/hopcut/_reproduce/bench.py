@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from hopcut._chem.features import RDKIT_VERSION
-from hopcut._data.progress import progress_bar
+from hopcut._data.progress import progress_bar, show_losses
 from hopcut._graphs.arrays import Floats, Ints
 from hopcut._graphs.colours import class_numbers
 from hopcut._graphs.vocabulary import Vocabulary
@@ -95,8 +95,7 @@ class Bench:
             total=total, initial=done, leave=False,
         )  # fmt: skip
         for epoch in bar:
-            losses = {"train_loss": epoch.train_loss, "val_loss": epoch.val_loss}
-            bar.set_postfix({k: v for k, v in losses.items() if v is not None}, refresh=False)
+            show_losses(bar, epoch.train_loss, epoch.val_loss)
             self.journal.totals.epochs = max(self.journal.totals.epochs, epoch.epoch)
             yield epoch
 

@@ -95,9 +95,7 @@ class Request:
             given["schedule"] = "cosine"
         with located(trial.model):
             settings = choose_settings({**self.chosen, "model": trial.model, "seed": seed}, given)
-        idle = set(settings.network.idle())
-        if settings.training.schedule in {"cosine", "constant"}:
-            idle |= {"schedule_factor", "schedule_epochs"}
+        idle = {*settings.network.idle(), *settings.training.idle()}
         values = {k: v for group in settings for k, v in group if k not in idle}
         shown = {name: values[name] for name in {**given, **self.chosen} if name in values}
         changed = {k: v for g in settings for k, v in g.model_dump(exclude_defaults=True).items()}

@@ -1,6 +1,7 @@
 """A user's Dask cluster, with a job sent to it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
@@ -59,6 +60,8 @@ def connect(scheduler: Any, job: Job) -> Iterator[Cluster | None]:
     except ImportError:
         raise HopcutError("a scheduler needs Dask: pip install 'hopcut[dask]'") from None
     with ExitStack() as opened:
+        # A cluster's workers may be threads of this process.
+        opened.callback(torch.set_num_threads, torch.get_num_threads())
         client = scheduler
         if isinstance(scheduler, str):
             try:
@@ -71,6 +74,8 @@ def connect(scheduler: Any, job: Job) -> Iterator[Cluster | None]:
             raise HopcutError(
                 "several of the cluster's workers died on the same rows; give them more memory"
             ) from None
+        except CancelledError:
+            raise HopcutError("the Dask scheduler was lost, or cancelled the work") from None
 
 
 def _unpack(description: str, weights: bytes, device: str, embed: bool) -> Job:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from hopcut._chem.molfiles import smiles_molfile
-from hopcut._data.sources import Source
+from hopcut._data.sources import Source, existing_path
 from hopcut._errors import HopcutError
 from hopcut._io import sdf
 from hopcut._io.delimited import SMI_SUFFIXES
@@ -37,8 +37,7 @@ def checked_path(
     check_output(path, is_page)
     if not of_molecules and format_suffix(path) in sdf.SUFFIXES | SMI_SUFFIXES:
         raise HopcutError(f"{path}: only molecules can be written in this format")
-    source = Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
-    if source and path.exists() and source.exists() and path.samefile(source):
+    if (source := existing_path(data)) and path.exists() and path.samefile(source):
         raise HopcutError(f"{path} is the input; write the result elsewhere")
     return path
 

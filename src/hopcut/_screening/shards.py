@@ -35,7 +35,7 @@ class Outcome:
 
 def screen_shards(
     job: Job,
-    digest: str,
+    identity: str,
     source: Path,
     target: Path,
     smiles_column: str | None,
@@ -47,7 +47,7 @@ def screen_shards(
     shards = [p for p in sorted(source.iterdir()) if format_suffix(p) in SUFFIXES]
     if not (shards := [p for p in shards if p.is_file() and p.name[0] not in "._"]):
         raise HopcutError(f"{source} holds no {listing(sorted(SUFFIXES), 'or')} file")
-    run = {"weights": digest, "embed": job.embed, "input": str(source), "column": smiles_column}
+    run = {"model": identity, "embed": job.embed, "input": str(source), "column": smiles_column}
     _claim(target, run)
     todo = [shard for shard in shards if not _is_newer(target / shard.name, shard)]
     log.info("%d of %d shards are to do", len(todo), len(shards))

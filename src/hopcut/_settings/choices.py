@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from hopcut._errors import HopcutError, unknown_name
 from hopcut._settings.molecules import MoleculeSettings
@@ -46,10 +46,9 @@ def choose_settings(
             raise cause from None
         problem = first["msg"].replace("Input should", "it should")
         raise HopcutError(f"{first['loc'][0]} cannot be {first['input']!r}: {problem}") from None
-    schedule = settings.training.schedule
-    for name in ("schedule_factor", "schedule_epochs"):
-        if name in chosen and schedule in {"cosine", "constant"}:
-            raise HopcutError(f"the setting {name!r} would have no effect: schedule is {schedule}")
+    for name in settings.training.idle() & chosen.keys():
+        schedule = settings.training.schedule
+        raise HopcutError(f"the setting {name!r} would have no effect: schedule is {schedule}")
     return settings
 
 
@@ -57,7 +56,8 @@ def check_needed(chosen: Mapping[str, Any], node_level: bool, tasks: Collection[
     """Refuse the settings that only the targets show to have no effect."""
     if node_level and "pooling" in chosen:
         raise HopcutError("the setting 'pooling' would have no effect: the targets are the nodes'")
-    if set(tasks) == {"regression"} and str(chosen.get("balance", False)).lower() != "false":
+    balance = chosen.get("balance", False)
+    if set(tasks) == {"regression"} and TypeAdapter(bool).validate_python(balance):
         raise HopcutError("balance would have no effect: no target has classes")
     if tasks and "regression" not in tasks and "regression_loss" in chosen:
         raise HopcutError("the setting 'regression_loss' would have no effect on classes")

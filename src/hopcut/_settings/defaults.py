@@ -6,8 +6,8 @@ from typing import Any
 
 from hopcut._settings.architectures import DEFAULT_MODEL
 
-NETWORKS = 3
 SIZES = {"hops": 3, "layers": 4}
+FOR_MOLECULES = SIZES | {"ensemble": 3, "atom_properties": True}
 EPOCHS, MOST_EPOCHS, FEWEST_STEPS = 30, 100, 300
 FINE_TUNING_RATE = 0.003
 
@@ -15,11 +15,6 @@ FINE_TUNING_RATE = 0.003
 def is_recipe_for_molecules(chosen: Mapping[str, Any], of_molecules: bool) -> bool:
     """A published model stays as it was published: one network, on plain features."""
     return of_molecules and chosen.get("model", DEFAULT_MODEL) == DEFAULT_MODEL
-
-
-def for_molecules(chosen: Mapping[str, Any]) -> dict[str, Any]:
-    alone = str(chosen.get("ensemble")) == "1"
-    return SIZES | {"ensemble": NETWORKS, "atom_properties": True, "gaussian_process": not alone}
 
 
 def schedule(rows: int) -> dict[str, int]:

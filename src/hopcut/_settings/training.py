@@ -23,3 +23,8 @@ class TrainingSettings(BaseModel):
     schedule_epochs: int = Field(default=10, ge=1)
     mixed_precision: bool = False
     regression_loss: Literal["huber", "mse", "mae"] = "huber"
+
+    def idle(self) -> set[str]:
+        """The settings that this schedule does not read."""
+        has_steps = self.schedule in {"plateau", "step"}
+        return set() if has_steps else {"schedule_factor", "schedule_epochs"}

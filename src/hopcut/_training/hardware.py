@@ -1,5 +1,6 @@
 """The threads, backends and device that a call may use."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,11 +10,15 @@ import torch
 
 from hopcut._errors import HopcutError
 
+_IMPORTED_IN = os.getpid()
+
 
 @contextmanager
 def thread_budget(threads: int | None) -> Iterator[int]:
     """Set torch's thread count, which the kernels follow, and give the caller's back afterwards."""
     before = torch.get_num_threads()
+    if threads is None and os.getpid() != _IMPORTED_IN:
+        threads = 1  # After a fork, OpenMP waits for ever for its parent's threads.
     if threads is None:
         yield before
         return

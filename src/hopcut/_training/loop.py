@@ -32,8 +32,13 @@ def seeded(key: Sequence[int], device: torch.device) -> Iterator[np.random.Gener
     with torch.random.fork_rng(
         [] if on_cpu else [device], device_type="cuda" if on_cpu else device.type
     ):
-        torch.manual_seed(int(generator.integers(2**63)))
+        _seed(int(generator.integers(2**63)), device)
         yield generator
+
+
+def _seed(seed: int, device: torch.device) -> None:
+    # torch.manual_seed reaches every GPU too.
+    (torch.default_generator if device.type == "cpu" else torch).manual_seed(seed)
 
 
 def best_epoch(history: list[Epoch]) -> Epoch:
@@ -95,7 +100,7 @@ class Trainer:
         batches = np.array_split(order, math.ceil(len(order) / self.settings.batch_size))
         total = 0.0
         # The order is the same in every process, but dropout must not be.
-        torch.manual_seed(torch.initial_seed() + team.rank())
+        _seed(torch.initial_seed() + team.rank(), self.network.device)
         for step, graphs in enumerate(batches):
             loss = self._share_of_loss(graphs)
             total += _finite(loss, epoch) * len(graphs)

@@ -71,7 +71,7 @@ class Likeness:
 
 
 @dataclass(frozen=True)
-class Process:
+class GaussianProcess:
     """out(x) = offset + Σ_kernels amplitude Σ_known coefficient · kernel(x, known)
 
     Its outputs mean what a network's do: standard scores and logits.

@@ -11,7 +11,7 @@ from hopcut._graphs.arrays import Floats, Ints
 from hopcut._graphs.profiles import Profiles
 from hopcut._training.labels import Labels
 from hopcut._training.logistic import fit_rescaling
-from hopcut._training.process import BLOCK_ROWS, Likeness, Process
+from hopcut._training.process import BLOCK_ROWS, GaussianProcess, Likeness
 from hopcut._training.targets import Target
 
 MAX_ROWS = 8_000
@@ -26,11 +26,13 @@ Fit = tuple[Tensor, Tensor, Tensor]
 """One target's columns of a process's coefficients, amplitudes and offsets"""
 
 
-def fit_process(known: Profiles, targets: Sequence[Target], labels: Labels) -> Process:
+def fit_process(known: Profiles, targets: Sequence[Target], labels: Labels) -> GaussianProcess:
     """``labels`` are standardised."""
     likeness = Likeness(replace(known, fingerprints=known.fingerprints[:, :0]))
     fits = [_fit_target(likeness, target, labels[:, at]) for at, target in enumerate(targets)]
-    return Process(likeness, *(torch.cat(parts, dim=-1) for parts in zip(*fits, strict=True)))
+    return GaussianProcess(
+        likeness, *(torch.cat(parts, dim=-1) for parts in zip(*fits, strict=True))
+    )
 
 
 def _fit_target(likeness: Likeness, target: Target, labels: Labels) -> Fit:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,7 +35,8 @@ def joining(device: str) -> Iterator[str]:
         device = f"cuda:{os.environ['LOCAL_RANK']}"
     if on_gpu := find_device(device).type == "cuda":
         torch.cuda.set_device(device)
-    distributed.init_process_group("nccl" if on_gpu else "gloo")
+    # The others wait while the first writes the report, for longer than torch would allow.
+    distributed.init_process_group("nccl" if on_gpu else "gloo", timeout=timedelta(hours=6))
     try:
         yield device
     finally:

@@ -77,6 +77,7 @@ def distinguish(
     layers: int | None = None,
     settings: Mapping[str, Any] | None = None,
     ring_perception: bool = False,
+    threads: int | None = None,
 ) -> bool:
     """Whether any network of this kind could tell two NetworkX graphs, PyG data or SMILES apart.
 
@@ -84,7 +85,7 @@ def distinguish(
     """
     choices = [("hops", hops), ("kernel", kernel), *(settings or {}).items()]
     chosen = Method.choose(method, choices, layers, ring_perception)
-    return bool(compare_pairs([a, b], chosen)["distinguished"])
+    return bool(compare_pairs([a, b], chosen, threads=threads)["distinguished"])
 
 
 def compare_pairs(

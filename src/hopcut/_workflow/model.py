@@ -12,7 +12,7 @@ import torch
 
 from hopcut._chem.features import RDKIT_VERSION
 from hopcut._data.roles import several
-from hopcut._data.sources import Source
+from hopcut._data.sources import Source, existing_path
 from hopcut._errors import HopcutError, listing
 from hopcut._io.atomic import write_atomically
 from hopcut._io.files import STANDARD_STREAM
@@ -104,13 +104,12 @@ class Model:
         if scheduler is not None and (threads is not None or not of_molecules):
             option = "--threads beside --scheduler" if of_molecules else "--scheduler for graphs"
             raise HopcutError(f"{option} would have no effect")
-        source = Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
-        if of_molecules and source and os.path.isdir(source):  # noqa: PTH112 (a long SMILES)
+        if of_molecules and (source := existing_path(data)) and source.is_dir():
             if sheet is not None or Path(output) == STANDARD_STREAM:
                 raise HopcutError("a folder of shards needs -o FOLDER, and has no --sheet")
             with connect(scheduler, job) as cluster:
                 screen_shards(
-                    job, self._contents.digest, source, Path(output).expanduser(), smiles_column,
+                    job, self._contents.identity, source, Path(output).expanduser(), smiles_column,
                     threads, progress, cluster,
                 )  # fmt: skip
             return
@@ -135,7 +134,13 @@ class Model:
         if logged := [target.name for target in targets if target.log]:
             log.info("the errors of %s are in log10 units", listing(logged))
         with thread_budget(threads):
-            scores = score(targets, self._ensemble.forecast(samples).values, labels.measured)
+            forecast = self._ensemble.forecast(samples)
+        scores, scored = score(targets, forecast.values, labels.measured), labels.known.any(1)
+        if forecast.similarity is not None and (seen := (forecast.similarity[scored] == 1).sum()):
+            log.warning(
+                "%d of the %d molecules have a training molecule's fingerprint, which flatters "
+                "the scores", seen, scored.sum(),
+            )  # fmt: skip
         return {name: metrics for name, metrics in scores.items() if samples.table.matches(name)}
 
     def explain(

@@ -33,10 +33,14 @@ class Plan:
 
     def settings(self, rows: int | None = None) -> Settings:
         """``rows`` for training, once their number is known, decide the schedule."""
-        fallback: dict[str, Any] = {}
         chosen = self.start.chosen(self.chosen) if self.start else self.chosen
-        if defaults.is_recipe_for_molecules(chosen, self.of_molecules):
-            fallback = defaults.for_molecules(chosen) | (defaults.schedule(rows) if rows else {})
+        if not defaults.is_recipe_for_molecules(chosen, self.of_molecules):
+            return self._over({})
+        fallback = defaults.FOR_MOLECULES | (defaults.schedule(rows) if rows else {})
+        alone = "ensemble" in chosen and self._over(fallback).training.ensemble == 1
+        return self._over(fallback | {"gaussian_process": not alone})
+
+    def _over(self, fallback: Mapping[str, Any]) -> Settings:
         if self.start:
             return self.start.settings(self.chosen, fallback)
         return choose_settings(self.chosen, fallback, self.of_molecules)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from hopcut._data.progress import progress_bar
+from hopcut._data.progress import progress_bar, show_losses
 from hopcut._model.description import Description
 from hopcut._nn.network import Network
 from hopcut._training.checkpoint import Checkpoint, Progress
@@ -48,8 +48,7 @@ class Run:
         for epoch in trainer.epochs():
             if self._folder:
                 self._folder.record(Checkpoint([*self.finished, trainer.progress()]), self._kept)
-            losses = {"train_loss": epoch.train_loss, "val_loss": epoch.val_loss}
-            self.bar.set_postfix({k: v for k, v in losses.items() if v is not None}, refresh=False)
+            show_losses(self.bar, epoch.train_loss, epoch.val_loss)
             self.bar.update()
         self.finished.append(Progress(trainer.history, network.state_dict()))
         return network

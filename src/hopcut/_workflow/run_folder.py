@@ -55,16 +55,17 @@ class RunFolder:
         if self._resume and (self.path / CHECKPOINT).is_file():
             checkpoint, run = Checkpoint.load(self.path / CHECKPOINT)
             try:
-                self._check_same(description, Description.model_validate_json(run))
+                earlier = Description.model_validate_json(run)
             except ValidationError:
                 raise HopcutError(f"{self.path / CHECKPOINT} is damaged; use --overwrite") from None
-            begun = checkpoint.networks
-            log.info("resuming after epoch %d of network %d", len(begun[-1].history), len(begun))
-            return checkpoint
-        if self._resume and (self.path / MODEL).is_file():
+            if self._is_same(description, earlier):
+                begun = checkpoint.networks
+                epoch = len(begun[-1].history)
+                log.info("resuming after epoch %d of network %d", epoch, len(begun))
+                return checkpoint
+        elif self._resume and (self.path / MODEL).is_file():
             contents = Contents.read(self.path)
-            if not (self._overwrite and description.differences(contents.description)):
-                self._check_same(description, contents.description)
+            if self._is_same(description, contents.description):
                 log.info("the run in %s is already finished", self.path)
                 return contents
         return None
@@ -76,9 +77,11 @@ class RunFolder:
             history = history_table(checkpoint.networks, description)
             write_atomically(self.path / HISTORY, as_text(history))
 
-    def _check_same(self, description: Description, earlier: Description) -> None:
-        if differences := description.differences(earlier):
+    def _is_same(self, description: Description, earlier: Description) -> bool:
+        """Another run is an error, unless it may be overwritten."""
+        if (differences := description.differences(earlier)) and not self._overwrite:
             raise HopcutError(
                 f"{self.path} holds another run, in which {' and '.join(differences)}; "
                 "repeat its command, or start again with --overwrite"
             )
+        return not differences

@@ -34,6 +34,7 @@ def train(
     sheet: str | None = None,
     task: str | Sequence[str] = (),
     log_targets: str | Sequence[str] = (),
+    positive_classes: str | Sequence[str] = (),
     extra_inputs: str | Sequence[str] = (),
     weight_column: str | None = None,
     balance: bool = False,
@@ -91,8 +92,9 @@ def train(
         test_file is not None,
     )  # fmt: skip
     roles = Roles(
-        smiles_column, several(targets), several(task), several(log_targets), inputs, weight_column
-    )
+        smiles_column, several(targets), several(task), several(log_targets), inputs, weight_column,
+        several(positive_classes), start.log_targets if start else (),
+    )  # fmt: skip
 
     with thread_budget(threads):
         study = Study.of(opened, roles, division, molecules, training.seed, progress)
