@@ -14,7 +14,10 @@ from hopcut._reproduce.table import markdown
 
 RESULTS, DOCS = Path(__file__).parent / "results" / "papers", Path(__file__).parents[1] / "docs"
 MOST_SEEDS = 10
-FURTHER = [Request("zinc", ["hopcut"], full=True)]
+FURTHER = [
+    Request("zinc", ["kp-gin+"], chosen={"epochs": 180}),
+    Request("zinc", ["hopcut"], full=True),
+]
 """Beside each recipe's default rows and hopcut's"""
 INTRODUCTION = """\
 # Results
@@ -50,6 +53,7 @@ def requests(name: str) -> list[Request]:
 def command(request: Request, rows: list[Row]) -> str:
     seeds = max(row.seeds for row in rows)
     options = [f"--model {model}" for model in request.models] + ["--full"] * request.full
+    options += [f"--set {name}={value}" for name, value in request.chosen.items()]
     options += [f"--seeds {seeds}"] * (seeds > 1 or request.full)
     return " ".join(["hopcut reproduce", request.name, *options])
 

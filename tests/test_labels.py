@@ -169,7 +169,7 @@ def test_a_log_target_needs_no_task():
 
 def test_likely_slips_are_named(caplog):
     table = sample_table().assign(y=lambda t: t.weight, relation="'='", units="nM")
-    train(table, ["y", "family"], epochs=1)
+    train(table, ["y", "family"], epochs=1, split_sizes=(60, 20, 20))
     assert not caplog.text
     table["y"] = np.geomspace(0.1, 10**5, len(table))
     table.loc[5, ["family", "relation", "units"]] = "amin", "'>'", "uM"

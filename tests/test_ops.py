@@ -3,13 +3,14 @@ import subprocess
 import sys
 
 import networkx as nx
+import numpy as np
 import pytest
 import torch
 from torch.nn import functional
 from torch.testing import assert_close
 
 from hopcut._nn.batch import Batch
-from hopcut._ops import aggregate, reference, threads
+from hopcut._ops import aggregate, cpu_kernels, reference, threads
 from hopcut._ops.pairs import Pairs
 from hopcut._settings.network import NetworkSettings
 from hopcut._structure.structured import StructuredGraphs
@@ -143,3 +144,15 @@ def test_a_buffered_state_has_the_same_gradient_also_after_a_partial_pass(batch)
         return torch.autograd.grad(loss, state)
 
     assert_close(gradient(aggregate.often_mixed(state)), gradient(state), rtol=1e-4, atol=1e-3)
+
+
+def test_a_table_without_rows_is_never_touched():
+    beyond, d_beyond = np.full((2, 8), np.nan, np.float32), np.full((1, 8), -0.0, np.float32)
+    ones, d_state = np.ones((1, 8), np.float32), np.zeros((1, 8), np.float32)
+    lists = np.zeros((1, 2), np.uint64), np.zeros(0, np.int32), np.zeros(0, np.int32)
+    d_weights, d_extra = np.zeros((2, 1, 1, 8), np.float32)
+    cpu_kernels.mix_hop_gradient(
+        np.array([0, 1]), 0, lists, np.zeros((1, 1), np.int32), (ones, beyond[:0], ones, ones),
+        ones, (d_state, d_beyond[:0][None], d_weights, d_extra),
+    )  # fmt: skip
+    assert (d_weights == 1).all() and np.signbit(d_beyond).all()

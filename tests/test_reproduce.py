@@ -168,12 +168,12 @@ def test_an_interrupted_run_resumes_to_the_same_figure(reproduce, monkeypatch, t
     def failing(trainer, epoch, *rest):
         calls.append(epoch)
         if calls == [1, 2, 3]:
-            raise MemoryError
+            raise ZeroDivisionError
         return optimise(trainer, epoch, *rest)
 
     monkeypatch.setattr(Trainer, "_optimise", failing)
     monkeypatch.setattr(journal, "CHECKPOINT_SECONDS", 0)
-    with pytest.raises(MemoryError):
+    with pytest.raises(ZeroDivisionError):
         reproduce(*ZINC, "--epochs", 4, "-o", tmp_path)
     (resumed,) = reproduce(*ZINC, "--epochs", 4, "-o", tmp_path, "--resume")
     assert resumed["ours"] == whole["ours"] and calls == [1, 2, 3, 3, 4]

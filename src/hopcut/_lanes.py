@@ -3,8 +3,6 @@
 A loop over a hundred channels is too short for the compiler's own vectoriser: its overlap checks
 and scalar remainders cost more than the arithmetic. Lanes have ``+ - * / %`` among themselves and
 with scalars. LLVM fits them to whatever registers the processor has.
-
-numba's cache does not notice a change to this file: delete ``__pycache__`` after editing it.
 """
 
 import operator
@@ -61,14 +59,19 @@ def _call(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _place(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, ...]:
+def _place(
+    context: Any, builder: Any, signature: Any, arguments: Any, inside: bool = True
+) -> tuple[Any, ...]:
     """For (matrix, row, channel): the address, whether all lanes lie in the row, and which do."""
     kind = signature.args[0]
     matrix = context.make_array(kind)(context, builder, arguments[0])
     row, channel = (
         context.cast(builder, arguments[at], signature.args[at], types.intp) for at in (1, 2)
     )
-    address = cgutils.get_item_pointer(context, builder, kind, matrix, [row, channel])
+    checked = inside and context.enable_boundscheck
+    address = cgutils.get_item_pointer(
+        context, builder, kind, matrix, [row, channel], False, checked
+    )
     pointer = builder.bitcast(address, context.get_value_type(Lanes(kind.dtype)).as_pointer())
     left = builder.sub(builder.extract_value(matrix.shape, 1), channel)
     numbers = ir.VectorType(cgutils.int32_t, LANES)(list(range(LANES)))
@@ -169,7 +172,8 @@ def read_ahead(_: Any, matrix: Any, row: Any, channel: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         later = builder.add(arguments[1], arguments[1].type(ROWS_AHEAD))
-        pointer, _, _ = _place(context, builder, signature, [arguments[0], later, arguments[2]])
+        place = arguments[0], later, arguments[2]
+        pointer, _, _ = _place(context, builder, signature, place, inside=False)
         first = builder.bitcast(pointer, cgutils.voidptr_t)
         for offset in range(0, LANES * matrix.dtype.bitwidth // 8, CACHE_LINE):
             line = builder.gep(first, [cgutils.int32_t(offset)])

@@ -102,7 +102,8 @@ def mix_hop_gradient(
             for lane in range(0, d_out.shape[1], LANES):
                 read_ahead(state, node, lane)
                 read_ahead(d_state, node, lane)
-                total = count * load(table, code, lane)
+                # A batch without edges has a table without rows.
+                total = count * load(table, code, lane) if count else zeros(d_out)
                 for entry in range(begin, end):
                     total += load(state, sources[entry], lane)
                 for entry in range(rest, end):
@@ -115,7 +116,8 @@ def mix_hop_gradient(
                 share = d_value * (below + total * density)
                 for entry in range(begin, end):
                     accumulate(d_state, sources[entry], lane, share)
-                accumulate(d_table, code, lane, count * share)
+                if count:
+                    accumulate(d_table, code, lane, count * share)
                 for entry in range(rest, end):
                     accumulate(d_table, codes[entry], lane, share)
 
