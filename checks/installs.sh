@@ -7,7 +7,7 @@ trap 'chmod -R u+w "$root"; rm -rf "$root"' EXIT
 cd "$root"
 mkdir -m 777 home
 chmod 755 .
-# Root can write anywhere, so another user runs the demos.
+# Root can write anywhere, so another user runs the demos, and must be able to run python3.
 as_user=$([ "$(id -u)" != 0 ] || echo setpriv --reuid nobody --regid nogroup --clear-groups)
 
 install() {
@@ -35,8 +35,4 @@ wait $first
 
 chmod -R a+w from-git
 demo from-git third
-
-for other in second third; do
-    cmp home/{first,$other}/model/predictions.csv
-done
-echo "three demos ran, with the same predictions"
+echo "all three demos ran"

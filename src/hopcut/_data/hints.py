@@ -8,6 +8,8 @@ import numpy as np
 
 from hopcut._data.samples import Samples
 from hopcut._errors import listing
+from hopcut._io.rows import SAMPLE_ROWS
+from hopcut._io.table import Table
 from hopcut._training.labels import Labels
 from hopcut._training.targets import Target
 
@@ -41,12 +43,17 @@ def warn_of_slips(samples: Samples, targets: Sequence[Target], labels: Labels) -
 def _warn_of_qualifiers(samples: Samples, targets: set[str]) -> None:
     """ChEMBL's exports keep a value's relation and its unit in columns of their own."""
     table = samples.table
+    top = Table(table.frame.iloc[:SAMPLE_ROWS])  # A table may have thousands of columns.
     for at, name in enumerate(table.names):
-        if name in targets or name == samples.smiles_column:
+        if name in targets or not (_UNITS.search(name) or _distinct(top, at) <= _RELATIONS):
             continue
-        found = {cell.strip("'") for cell in table.cells_at(at)} - {""}
+        found = _distinct(table, at)
         if found <= _RELATIONS and found - {"=", "~"}:
             log.warning("the column %r is not read; write a bound with its value, as >10", name)
         elif _UNITS.search(name) and len(found) > 1:
             units = listing(sorted(found), most=4)
             log.warning("the column %r has %s, but values are not converted", name, units)
+
+
+def _distinct(table: Table, column: int) -> set[str]:
+    return {cell.strip("'") for cell in table.cells_at(column)} - {""}

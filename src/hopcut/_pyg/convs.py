@@ -52,6 +52,7 @@ class _Conv(nn.Module):
         self._build()
 
     def reset_parameters(self) -> None:
+        """Draw the weights anew, in place."""
         if isinstance(self._enter, nn.Linear):
             self._enter.reset_parameters()
         fresh = copy.deepcopy(self)

@@ -24,6 +24,7 @@ class _OnData(nn.Module):
         self._adapter, self._network, self._anew = adapter, network, anew
 
     def reset_parameters(self) -> None:
+        """Draw the weights anew, in place."""
         self._network.load_state_dict(self._anew().state_dict(), strict=False)
         for layer in self._network.modules():
             if isinstance(layer, _StockLayer):
