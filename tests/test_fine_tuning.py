@@ -83,3 +83,10 @@ def test_a_target_keeps_its_log_scale():
     old = train(table, log_targets="y", split="none")
     tuned = train(table, init=old, **STILL)
     assert_allclose(tuned.predict(table).y_pred, old.predict(table).y_pred, rtol=0.1)
+
+
+def test_a_target_keeps_its_positive_class():
+    table = sample_table().assign(y=lambda t: t.aromatic)
+    old = train(table, positive_classes="0", split="none", epochs=10)
+    tuned = train(table, init=old, **STILL)
+    assert tuned.predict(table).y_pred.corr(table.y) < -0.5

@@ -34,7 +34,11 @@ def is_more_negative(label: str, other: str) -> bool:
     return negativity(label, other) > negativity(other, label)
 
 
-def with_positive(targets: list[Target], chosen: Sequence[str]) -> list[Target]:
+def with_positive(
+    targets: list[Target], chosen: Sequence[str], earlier: Sequence[Target]
+) -> list[Target]:
+    """The user's choice counts first, and then that of the model that is fine-tuned."""
+    before = {(t.name.casefold(), t.classes[1].casefold()) for t in earlier if t.task == "binary"}
     wanted = {class_name(name.strip()).casefold() for name in chosen}
     binary = [name for target in targets if target.task == "binary" for name in target.classes]
     if unknown := sorted(wanted - {*map(str.casefold, binary)}):
@@ -42,7 +46,11 @@ def with_positive(targets: list[Target], chosen: Sequence[str]) -> list[Target]:
     for at, target in enumerate(targets):
         if target.task != "binary":
             continue
-        classes = sorted(target.classes, key=lambda name: name.casefold() in wanted)
+        rank = {
+            c: (c.casefold() in wanted, (target.name.casefold(), c.casefold()) in before)
+            for c in target.classes
+        }
+        classes = sorted(rank, key=rank.__getitem__)
         if classes[0].casefold() in wanted:
             raise HopcutError(f"only one class of {target.name!r} can be the positive one")
         log.info("%r is binary; its positive class is %r", target.name, classes[1])

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hopcut._training.targets import Target
+
 
 @dataclass(frozen=True)
 class Roles:
@@ -14,8 +16,8 @@ class Roles:
     extra_inputs: Sequence[str] = ()
     weight: str | None = None
     positive_classes: Sequence[str] = ()
-    logged_before: Sequence[str] = ()
-    """The log targets of the model that is fine-tuned"""
+    earlier_targets: Sequence[Target] = ()
+    """Those of the model that is fine-tuned"""
 
     @property
     def all_targets(self) -> list[str]:

@@ -47,7 +47,7 @@ def choose_targets(samples: Samples, roles: Roles, others: Sequence[str]) -> lis
             raise unknown_name("task", task, get_args(Task))
     each = [*tasks] * len(names) if len(tasks) == 1 else tasks or [""] * len(names)
     logged = {table.find(name) for name in roles.log_targets}
-    before = {name.casefold() for name in roles.logged_before}
+    before = {target.name.casefold() for target in roles.earlier_targets if target.log}
     for name, task in zip(names, each, strict=True):
         is_quantity = task in {"", "regression"}
         if name in logged and not is_quantity:
@@ -63,7 +63,7 @@ def choose_targets(samples: Samples, roles: Roles, others: Sequence[str]) -> lis
         )
         for name, task in zip(names, each, strict=True)
     ]
-    return with_positive(targets, roles.positive_classes)
+    return with_positive(targets, roles.positive_classes, roles.earlier_targets)
 
 
 def is_node_level(found: GraphSet, names: Sequence[str]) -> bool:

@@ -41,10 +41,6 @@ class Start:
             raise HopcutError(f"the model of --init reads {reads}, which cannot change")
         return list(old.extra_inputs)
 
-    @property
-    def log_targets(self) -> list[str]:
-        return [target.name for target in self.ensemble.description.targets if target.log]
-
     def chosen(self, chosen: Mapping[str, Any]) -> dict[str, Any]:
         return {"model": self.ensemble.description.network.model, **chosen}
 

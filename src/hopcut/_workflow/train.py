@@ -93,7 +93,7 @@ def train(
     )  # fmt: skip
     roles = Roles(
         smiles_column, several(targets), several(task), several(log_targets), inputs, weight_column,
-        several(positive_classes), start.log_targets if start else (),
+        several(positive_classes), start.ensemble.description.targets if start else (),
     )  # fmt: skip
 
     with thread_budget(threads):
