@@ -122,3 +122,10 @@ def test_rows_end_alike_on_every_system(cli, folder, sample_file, tmp_path, monk
     assert cli("predict", folder, sample_file, "-o", tmp_path / "out.csv")[0] == 0
     written = (tmp_path / "out.csv").read_bytes()
     assert written.count(b"\n") == 81 and b"\r" not in written
+
+
+def test_training_ends_on_its_own_last_message(sample_file, tmp_path):
+    options = ["--target", "weight", "--epochs", "1", "-o", tmp_path / "m", *TINY_OPTIONS]
+    command = [sys.executable, "-m", "hopcut", "train", sample_file, *options]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert done.stderr.endswith("to see how good it is\n")

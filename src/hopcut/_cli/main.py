@@ -69,7 +69,8 @@ def run() -> None:
     try:
         main()
     finally:
-        gc.freeze()
+        if "triton" not in sys.modules:  # It would list its frozen objects as leaks.
+            gc.freeze()
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -138,7 +138,7 @@ _LIMIT = (
     "allows on the whole data set. Single folds can lie above or below it."
 )
 EXP = Recipe("600 pairs that 1-WL cannot tell apart", 20, exp, [_LIMIT, GUESSED])
-CSL = Recipe("Ten classes of circular skip-link graphs", 10, csl, [_LIMIT])
+CSL = Recipe("Ten classes of circular skip-link graphs", 4, csl, [_LIMIT])
 SR25 = Recipe(
     "Fifteen strongly regular graphs",
     5,

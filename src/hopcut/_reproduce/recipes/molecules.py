@@ -138,7 +138,7 @@ MOLHIV = Recipe("Activity against HIV, on OGB's scaffold split", 25, molhiv, [GU
 MOLPCBA = Recipe("128 assays on 440,000 molecules", 300, molpcba, [GUESSED])
 MANY_TASKS = Recipe(
     "MUV and ToxCast, which have many sparse tasks as MolPCBA does",
-    10,
+    4,
     many_tasks,
     ["Neither paper has these. The split is by scaffold, and a figure is the mean over tasks."],
 )

@@ -74,9 +74,10 @@ def _sweep(setting: str, values: Iterable[int]) -> Callable[[bool], list[Trial]]
 
 
 _CUT = "On SR25, `sagin` has the published cut, which depends on the numbering."
+_OVERFLOW = "With 8 or 10 layers its weights overflow there in the first step, so those rows fail."
 _PLOTTED = "The paper plots these without numbers, and finds radius 3 and 4 blocks the best."
 ABLATION = Recipe("SAGIN without its ego, cut or global encoding", 250, ablation, [_CUT])
-DEPTH = Recipe("SAGIN with 2 to 10 layers", 90, depth, [_CUT])
+DEPTH = Recipe("SAGIN with 2 to 10 layers", 90, depth, [_CUT, _OVERFLOW])
 RADIUS = Recipe(
     "SAGIN with ego nets of radius 1 to 4", 130, _sweep("ego_radius", range(1, 5)), [_PLOTTED]
 )
