@@ -15,6 +15,7 @@ from hopcut._reproduce.table import markdown
 RESULTS, DOCS = Path(__file__).parent / "results" / "papers", Path(__file__).parents[1] / "docs"
 MOST_SEEDS = 10
 FURTHER = [
+    Request("qm9", ["kp-gin+"], chosen={"virtual_node": True}),
     Request("zinc", ["kp-gin+"], chosen={"epochs": 180}),
     Request("zinc", ["hopcut"], full=True),
 ]
@@ -53,7 +54,7 @@ def requests(name: str) -> list[Request]:
 def command(request: Request, rows: list[Row]) -> str:
     seeds = max(row.seeds for row in rows)
     options = [f"--model {model}" for model in request.models] + ["--full"] * request.full
-    options += [f"--set {name}={value}" for name, value in request.chosen.items()]
+    options += [f"--set {name}={str(value).lower()}" for name, value in request.chosen.items()]
     options += [f"--seeds {seeds}"] * (seeds > 1 or request.full)
     return " ".join(["hopcut reproduce", request.name, *options])
 

@@ -27,6 +27,7 @@ _WITH_HYDROGENS, _HEAVY_ATOMS = (partial(qm9, hydrogen_nodes=x) for x in (True, 
 def trials(full: bool) -> list[Trial]:
     published = _KP | caps(50, 4, 20, 5, 15) | adam(1e-3, 200, 128) | plateau(0.7, 5)
     short = {"epochs": 3, "combine": "geometric", "pooling": "sum", "regression_loss": "mae"}
+    short |= {"virtual_node": False}
     found = []
     for model in (*_SHAPES, "hopcut"):
         figures = dict(zip(QM9_TARGETS, _PUBLISHED.get(model, ()), strict=False))
@@ -58,6 +59,8 @@ QM9 = Recipe(
         "The paper trains one model for each target, as `--full` does; otherwise one model learns "
         "all twelve, with the geometric combination and sum pooling. Energies are totals in "
         "Hartree. The published input of each atom's resistance distance to atom 0 depends on the "
-        "numbering, and is left out. `hopcut` has no nodes for hydrogens."
+        "numbering, and is left out. `hopcut` has no nodes for hydrogens.",
+        "Without `--full`, `kp-gin+` has no virtual node. With one, its short run gives under 1% "
+        "of the validation molecules errors of up to a thousand standard deviations.",
     ],
 )
